@@ -1,0 +1,21 @@
+// usage: npm run bench [-- name …]
+import { mkdirSync } from 'node:fs';
+import { availableParallelism, cpus } from 'node:os';
+import { loadRuntime } from '../dist/neural/runtime.node.js';
+import { peerVersions, WORK } from './harness.mjs';
+import * as sensors from './sensors.mjs';
+
+const benchmarks = { ...sensors };
+const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(benchmarks);
+
+function refuse(reason) {
+  console.error(reason);
+  process.exit(1);
+}
+
+if (names.some((name) => !(name in benchmarks))) refuse(`The benchmarks are ${Object.keys(benchmarks).join(', ')}.`);
+if (loadRuntime().name !== 'native') refuse('Benchmarks need the native runtime, and onnxruntime-node did not load.');
+
+mkdirSync(WORK, { recursive: true });
+console.log(`${availableParallelism()} cores of ${cpus()[0].model}, Node ${process.versions.node}; ${peerVersions()}`);
+for (const name of names) await benchmarks[name]();

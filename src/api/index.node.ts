@@ -1,0 +1,12 @@
+export { type ErrorCode, UnlitError } from '../core/errors.ts';
+export type { RunHooks } from '../core/progress.ts';
+export type { ModelFigures } from '../evaluation/summary.ts';
+export type { Verdict } from '../evaluation/verdict.ts';
+export type { SignalName } from '../signals/registry.node.ts';
+export type { SensorMetrics } from '../signals/sensors/metrics.node.ts';
+export type { SensorScore } from '../signals/sensors/predict.node.ts';
+export type { SensorCard } from '../signals/sensors/train.node.ts';
+export type { Metrics, ModelCard } from '../signals/signal.node.ts';
+export { check, type PersonSummary, type StudySummary } from './check.node.ts';
+export { type EvaluateOptions, evaluate, type Prediction, type PredictOptions, predict, type TrainOptions, toCsv, train } from './signals.node.ts';
+export { type SimulateOptions, simulate } from './simulate.node.ts';

@@ -1,0 +1,80 @@
+// Flags only turn text into values. The library checks them and holds the defaults.
+import { InvalidArgumentError, Option } from 'commander';
+
+const MINUTES_IN = { s: 1 / 60, m: 1, min: 1, h: 60 };
+
+function number(text: string): number {
+  if (text.trim() === '' || !Number.isFinite(Number(text))) throw new InvalidArgumentError('It must be a number.');
+  return Number(text);
+}
+
+function words(text: string): string[] {
+  return text.split(',').map((word) => word.trim());
+}
+
+function minutes(text: string): number {
+  const match = /^(\d+\.?\d*|\.\d+) ?(s|m|min|h)?$/.exec(text);
+  if (!match) throw new InvalidArgumentError('Give minutes, or a length such as 90s, 5m or 1h.');
+  return Number(match[1]) * MINUTES_IN[(match[2] ?? 'm') as keyof typeof MINUTES_IN];
+}
+
+type Flag = [flags: string, description: string, parse?: (text: string) => unknown];
+
+function group(heading: string, flags: Flag[]): Option[] {
+  return flags.map(([name, description, parse]) => {
+    const option = new Option(name, description).helpGroup(heading);
+    return parse ? option.argParser(parse) : option;
+  });
+}
+
+export const READING = group('Reading the study:', [
+  ['--timezone <zone>', 'IANA zone of people who have none, such as Europe/London'],
+  ['--dates <order>', 'day-first or month-first, for dates such as 01/05/2024'],
+]);
+
+export const JOBS = group('Options:', [['--jobs <n>', 'processes to use (default: one a core)', number]]);
+
+export const FITTING = [
+  ...group('Options:', [
+    ['--model <a,b>', 'blend (default), trees, cnn, lstm, bilstm, cnn-lstm, cnn-bilstm', words],
+    ['--protocol <name>', 'honest (default) or paper'],
+    ['--epochs <n>', 'exactly this many, with no early stop', number],
+    ['--seed <n>', 'default: 1', number],
+  ]),
+  ...JOBS,
+  ...group('Sensors:', [
+    ['--sensors <a,b>', 'of acc, gyro, mag, light, time (default: all there are)', words],
+    ['--phase <name>', 'only before, or only after, quitting'],
+    ['--gap <length>', 'from a window’s end to the period it foretells (default: 1m)', minutes],
+    ['--horizon <length>', 'length of that period (default: 5m)', minutes],
+    ['--quit-window <days>', 'days left out before the quit date (default: 5)', number],
+    ['--alerts-per-day <n>', 'budget that sets the threshold (default: 5)', number],
+    ['--negatives-per-positive <n>', 'most negatives trained on (default: 5)', number],
+  ]),
+  ...group('Networks:', [
+    ['--filters <n>', 'convolution filters (default: 128)', number],
+    ['--kernel <n>', 'their width in rows (default: 10)', number],
+    ['--pool <n>', 'width of the max-pool (default: 3)', number],
+    ['--units <n>', 'LSTM units each way (default: 64)', number],
+    ['--dense <a,b>', 'hidden dense layers (default: 64,32)', (text) => words(text).map(number)],
+    ['--l2 <x>', 'penalty on the filters (default: 0.001)', number],
+    ['--batch <n>', 'default: 64', number],
+    ['--learning-rate <x>', 'default: 0.001', number],
+  ]),
+];
+
+export const SPLITTING = group('Options:', [
+  ['--folds <n>', 'default: 5', number],
+  ['--split <name>', 'people (default), leave-one-out or time'],
+  ['--compare-sensors', 'add the table of sensor sets (default: on without --model)'],
+]);
+
+export const SIMULATION = group('Options:', [
+  ['--seed <n>', 'default: 1', number],
+  ['--people <n>', 'default: 8', number],
+  ['--baseline-days <n>', 'days of smoking as usual (default: 14)', number],
+  ['--after-days <n>', 'days after quitting; with 0 nobody quits (default: 14)', number],
+  ['--strength <0-1>', 'share of events that the planted signal precedes (default: 0.7)', number],
+  ['--routine <0-1>', 'how closely events keep to usual hours (default: 0.7)', number],
+  ['--pickup <0-1>', 'share of reports that show the phone being picked up (default: 1)', number],
+]);

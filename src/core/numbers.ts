@@ -1,0 +1,83 @@
+/** Indices into a data set. */
+export type Rows = Int32Array;
+
+export type Numbers = ArrayLike<number>;
+
+export function range(count: number): Rows {
+  const rows = new Int32Array(count);
+  for (let i = 0; i < count; i++) rows[i] = i;
+  return rows;
+}
+
+export function take(values: Numbers, rows: Numbers): Float64Array {
+  const taken = new Float64Array(rows.length);
+  for (let i = 0; i < rows.length; i++) taken[i] = values[rows[i]];
+  return taken;
+}
+
+export function concatRows(parts: Rows[]): Rows {
+  const joined = new Int32Array(sum(parts.map((part) => part.length)));
+  let filled = 0;
+  for (const part of parts) {
+    joined.set(part, filled);
+    filled += part.length;
+  }
+  return joined;
+}
+
+/** Groups in the order in which their keys first appear. */
+export function groupRows(rows: Rows, keys: Numbers): Map<number, Rows> {
+  const groups = new Map<number, number[]>();
+  for (const row of rows) {
+    const group = groups.get(keys[row]);
+    if (group) group.push(row);
+    else groups.set(keys[row], [row]);
+  }
+  return new Map([...groups].map(([key, group]) => [key, Int32Array.from(group)]));
+}
+
+export function sum(values: Numbers): number {
+  let total = 0;
+  for (let i = 0; i < values.length; i++) total += values[i];
+  return total;
+}
+
+export function mean(values: Numbers): number {
+  return sum(values) / values.length;
+}
+
+/** Interpolates linearly between order statistics, as NumPy does by default. */
+export function quantile(sorted: Numbers, share: number): number {
+  if (sorted.length === 0) return Number.NaN;
+  const position = share * (sorted.length - 1);
+  const below = Math.floor(position);
+  return sorted[below] + (position - below) * (sorted[Math.ceil(position)] - sorted[below]);
+}
+
+export function median(values: Numbers): number {
+  return quantile(Float64Array.from(values).sort(), 0.5);
+}
+
+/** How many of the sorted values are less than `value`. */
+export function countBelow(sorted: Numbers, value: number): number {
+  let low = 0;
+  let high = sorted.length;
+  while (low < high) {
+    const middle = (low + high) >>> 1;
+    if (sorted[middle] < value) low = middle + 1;
+    else high = middle;
+  }
+  return low;
+}
+
+export function clamp(value: number, low: number, high: number): number {
+  return Math.min(high, Math.max(low, value));
+}
+
+export function sigmoid(logOdds: number): number {
+  return 1 / (1 + Math.exp(-logOdds));
+}
+
+export function logit(probability: number): number {
+  return Math.log(probability / (1 - probability));
+}

@@ -1,0 +1,141 @@
+import { type ChildProcess, fork } from 'node:child_process';
+import { availableParallelism, freemem } from 'node:os';
+import { interrupted, messageOf, UnlitError } from './errors.ts';
+
+type ToWorker = { shared: unknown } | { task: unknown };
+type FromWorker = { progress: number } | { result: unknown } | { failure: string };
+
+interface Job<Task, Result> {
+  task: Task;
+  cost: number;
+  onProgress: (share: number) => void;
+  resolve: (result: Result) => void;
+  reject: (error: Error) => void;
+}
+
+const WORKER_BASE_BYTES = 400e6;
+
+/** One process a core, or fewer if each needs `bytes` of data and memory would run out. */
+export function defaultJobs(bytes: number): number {
+  const free = process.availableMemory?.() ?? freemem();
+  const fitting = Math.floor(free / (WORKER_BASE_BYTES + bytes));
+  return Math.max(1, Math.min(availableParallelism(), fitting));
+}
+
+/**
+ * Runs tasks in child processes, the costliest first. Processes, not threads: ending a thread
+ * inside ONNX Runtime aborts the whole program.
+ */
+export class Pool<Task, Result> {
+  readonly #script: string;
+  readonly #workers = new Map<ChildProcess, Job<Task, Result> | undefined>();
+  readonly #waiting: Job<Task, Result>[] = [];
+  readonly #signal: AbortSignal | undefined;
+  readonly #onAbort = (): void => this.close(interrupted());
+  #shared: unknown[] = [];
+  #limit = 0;
+  #closed: Error | undefined;
+
+  constructor(script: string, signal?: AbortSignal) {
+    this.#script = script;
+    this.#signal = signal;
+    signal?.addEventListener('abort', this.#onAbort);
+    if (signal?.aborted) this.#onAbort();
+  }
+
+  /** Starts a process now, so that it loads while the caller is still reading data. */
+  warmUp(): void {
+    if (!this.#closed) this.#spawn();
+  }
+
+  /** Lets tasks run. Every process gets each part of `shared` once, before its first task. */
+  open(jobs: number, shared: unknown[]): void {
+    this.#limit = jobs;
+    this.#shared = shared;
+    for (const worker of this.#workers.keys()) this.#share(worker);
+  }
+
+  run(task: Task, cost: number, onProgress: (share: number) => void): Promise<Result> {
+    return new Promise((resolve, reject) => {
+      if (this.#closed) return reject(this.#closed);
+      this.#waiting.push({ task, cost, onProgress, resolve, reject });
+      // Deferred, so that tasks submitted together are ranked together.
+      setImmediate(() => this.#dispatch());
+    });
+  }
+
+  close(reason: Error = new Error('The pool is closed.')): void {
+    this.#closed ??= reason;
+    this.#signal?.removeEventListener('abort', this.#onAbort);
+    for (const job of [...this.#waiting.splice(0), ...this.#workers.values()]) job?.reject(reason);
+    for (const worker of this.#workers.keys()) worker.kill('SIGKILL');
+    this.#workers.clear();
+  }
+
+  #share(worker: ChildProcess): void {
+    for (const shared of this.#shared) worker.send({ shared } satisfies ToWorker);
+  }
+
+  #spawn(): ChildProcess {
+    const worker = fork(this.#script, {
+      serialization: 'advanced',
+      execArgv: [],
+      stdio: ['ignore', 'ignore', 'inherit', 'ipc'],
+    });
+    const lost = (cause: unknown): void => {
+      const problem = `A worker process stopped (${messageOf(cause)}).`;
+      this.close(new UnlitError('failed', problem, 'If memory ran out, lower --jobs.'));
+    };
+    worker.on('error', lost).on('exit', (code, signal) => lost(signal ?? `exit code ${code}`));
+    worker.on('message', (message: FromWorker) => this.#receive(worker, message));
+    this.#workers.set(worker, undefined);
+    this.#share(worker);
+    return worker;
+  }
+
+  #receive(worker: ChildProcess, message: FromWorker): void {
+    const job = this.#workers.get(worker);
+    if (!job) return;
+    if ('progress' in message) job.onProgress(message.progress);
+    else if ('failure' in message) this.close(new Error(message.failure));
+    else {
+      this.#workers.set(worker, undefined);
+      job.resolve(message.result as Result);
+      this.#dispatch();
+    }
+  }
+
+  #dispatch(): void {
+    this.#waiting.sort((a, b) => b.cost - a.cost);
+    while (this.#waiting.length > 0) {
+      const idle = [...this.#workers].find(([, job]) => !job)?.[0];
+      if (!idle && this.#workers.size >= this.#limit) return;
+      const worker = idle ?? this.#spawn();
+      const [job] = this.#waiting.splice(0, 1);
+      this.#workers.set(worker, job);
+      worker.send({ task: job.task } satisfies ToWorker);
+    }
+  }
+}
+
+/** The other end of a `Pool`: the whole of a worker script. */
+export function serveTasks<Task, Result>(
+  handle: (task: Task, shared: unknown[], onProgress: (share: number) => void) => Promise<Result>,
+): void {
+  const shared: unknown[] = [];
+  const send = (message: FromWorker): void => {
+    // A failed send means that the parent is gone.
+    process.send?.(message, undefined, undefined, (error) => error && process.exit(1));
+  };
+  // Ctrl-C reaches the whole process group, and the parent decides what it means.
+  process.on('SIGINT', () => undefined).on('disconnect', () => process.exit());
+  process.on('message', (message: ToWorker) => {
+    if ('shared' in message) shared.push(message.shared);
+    else {
+      handle(message.task as Task, shared, (progress) => send({ progress })).then(
+        (result) => send({ result }),
+        (error: unknown) => send({ failure: messageOf(error) }),
+      );
+    }
+  });
+}

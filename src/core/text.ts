@@ -1,0 +1,45 @@
+const wholeNumbers = new Intl.NumberFormat('en-GB', { maximumFractionDigits: 0 });
+const lists = new Intl.ListFormat('en-GB');
+const choices = new Intl.ListFormat('en-GB', { type: 'disjunction' });
+
+export function whole(value: number): string {
+  return wholeNumbers.format(value);
+}
+
+export function counted(count: number, singular: string, plural = `${singular}s`): string {
+  return `${whole(count)} ${count === 1 ? singular : plural}`;
+}
+
+export function countedPeople(count: number): string {
+  return counted(count, 'person', 'people');
+}
+
+export function fixed(value: number, digits = 3): string {
+  return Number.isFinite(value) ? value.toFixed(digits).replace(/^-(?=[0.]*$)/, '') : '–';
+}
+
+export function signed(value: number): string {
+  const text = fixed(value);
+  return /^\d/.test(text) ? `+${text}` : text.replace('-', '−');
+}
+
+export function percent(share: number): string {
+  return Number.isFinite(share) ? `${fixed(100 * share, share > 0 && share < 0.1 ? 1 : 0)}%` : '–';
+}
+
+export function allOf(items: readonly string[]): string {
+  return lists.format(items);
+}
+
+export function anyOf(items: readonly string[]): string {
+  return choices.format(items);
+}
+
+export function capitalise(text: string): string {
+  return text.charAt(0).toUpperCase() + text.slice(1);
+}
+
+/** Keeps control characters in a user's text from steering the terminal. */
+export function quoteIfOdd(text: string): string {
+  return /\p{Cc}/u.test(text) ? JSON.stringify(text) : text;
+}

@@ -1,0 +1,45 @@
+import { type Interval, percentileInterval } from './bootstrap.ts';
+
+/** With fewer people than this, resampling them gives intervals that are far too narrow. */
+export const FEWEST_TO_JUDGE = 5;
+
+export interface Estimate {
+  value: number;
+  resampled: number[];
+}
+
+/** A model's AUC in the two ways that differences between folds or people cannot inflate. */
+export interface Within {
+  withinFolds: Estimate;
+  withinPeople: Estimate;
+}
+
+export interface Gain {
+  difference: number;
+  interval: Interval;
+}
+
+export interface Comparison {
+  model: string;
+  baseline: string;
+  withinFolds: Gain;
+  withinPeople: Gain;
+  /** `beats` needs both intervals wholly above zero, and `mixed` one of them. */
+  outcome: 'beats' | 'mixed' | 'does-not-beat' | 'too-few-people';
+}
+
+export function gain(of: Estimate, over: Estimate): Gain {
+  return {
+    difference: of.value - over.value,
+    interval: percentileInterval(of.resampled.map((value, i) => value - over.resampled[i])),
+  };
+}
+
+/** `people` counts those who have rows of both classes. */
+export function compare(model: Within & { name: string }, baseline: Within & { name: string }, people: number): Comparison {
+  const withinFolds = gain(model.withinFolds, baseline.withinFolds);
+  const withinPeople = gain(model.withinPeople, baseline.withinPeople);
+  const wins = [withinFolds, withinPeople].filter(({ interval }) => interval[0] > 0).length;
+  const outcome = people < FEWEST_TO_JUDGE ? 'too-few-people' : (['does-not-beat', 'mixed', 'beats'] as const)[wins];
+  return { model: model.name, baseline: baseline.name, withinFolds, withinPeople, outcome };
+}

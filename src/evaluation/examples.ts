@@ -1,0 +1,42 @@
+import type { Rows } from '../core/numbers.ts';
+
+/** What evaluation knows of a data set: one entry a row, each person's rows in order of time. */
+export interface Examples {
+  person: Int32Array;
+  /** The instant of the prediction. */
+  time: Float64Array;
+  /** The same number for one person's rows of one local day. */
+  personDay: Int32Array;
+  label: Uint8Array;
+  /** The same number for the positive rows that foretell one event. */
+  event: Int32Array;
+}
+
+export interface Tally {
+  people: number;
+  peopleWithEvents: number;
+  days: number;
+  rows: number;
+  positives: number;
+}
+
+export function countDistinct(values: Int32Array, rows: Rows): number {
+  const seen = new Set<number>();
+  for (const row of rows) seen.add(values[row]);
+  return seen.size;
+}
+
+export function positivesOf({ label }: Pick<Examples, 'label'>, rows: Rows): Rows {
+  return rows.filter((row) => label[row] === 1);
+}
+
+export function tally(examples: Examples, rows: Rows): Tally {
+  const positives = positivesOf(examples, rows);
+  return {
+    people: countDistinct(examples.person, rows),
+    peopleWithEvents: countDistinct(examples.person, positives),
+    days: countDistinct(examples.personDay, rows),
+    rows: rows.length,
+    positives: positives.length,
+  };
+}

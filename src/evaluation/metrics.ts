@@ -1,0 +1,41 @@
+import type { Numbers } from '../core/numbers.ts';
+
+export interface ThresholdFigures {
+  accuracy: number;
+  balancedAccuracy: number;
+  sensitivity: number;
+  specificity: number;
+  precision: number;
+  f1: number;
+}
+
+/** `flagged` is 1 where the model raised an alert. A figure with nothing to count is NaN. */
+export function thresholdFigures(flagged: Numbers, labels: Numbers): ThresholdFigures {
+  const counts = [0, 0, 0, 0];
+  for (let i = 0; i < labels.length; i++) counts[2 * labels[i] + flagged[i]]++;
+  const [quiet, falseAlarms, missed, caught] = counts;
+  const sensitivity = caught / (caught + missed);
+  const specificity = quiet / (quiet + falseAlarms);
+  return {
+    accuracy: (caught + quiet) / labels.length,
+    balancedAccuracy: (sensitivity + specificity) / 2,
+    sensitivity,
+    specificity,
+    precision: caught / (caught + falseAlarms),
+    f1: (2 * caught) / (2 * caught + missed + falseAlarms),
+  };
+}
+
+export function brierScore(probabilities: Numbers, labels: Numbers): number {
+  let total = 0;
+  for (let i = 0; i < labels.length; i++) total += (probabilities[i] - labels[i]) ** 2;
+  return total / labels.length;
+}
+
+export function logLoss(probabilities: Numbers, labels: Numbers): number {
+  let total = 0;
+  for (let i = 0; i < labels.length; i++) {
+    total -= Math.log(Math.max(Number.EPSILON, labels[i] === 1 ? probabilities[i] : 1 - probabilities[i]));
+  }
+  return total / labels.length;
+}

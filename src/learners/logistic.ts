@@ -1,0 +1,57 @@
+import { logit, type Numbers, sigmoid, sum } from '../core/numbers.ts';
+import { solvePositive } from './matrix.ts';
+
+export interface Linear {
+  weights: number[];
+  intercept: number;
+}
+
+const MAX_STEPS = 100;
+const TOLERANCE = 1e-9;
+
+export function linearScores({ weights, intercept }: Linear, columns: readonly Numbers[]): Float64Array {
+  const scores = new Float64Array(columns[0].length).fill(intercept);
+  weights.forEach((weight, j) => {
+    for (let i = 0; i < scores.length; i++) scores[i] += weight * columns[j][i];
+  });
+  return scores;
+}
+
+/**
+ * Logistic regression on a few columns, by Newton's method. It minimises the summed log loss plus
+ * `ridge`/2 times the squared weights; the intercept is free.
+ */
+export function fitLogistic(columns: readonly Numbers[], labels: Numbers, ridge: number): Linear {
+  const count = labels.length;
+  const all = [...columns, new Float64Array(count).fill(1)];
+  const penalty = all.map((_, j) => (j < columns.length ? ridge : TOLERANCE));
+  const scoresAt = (at: Float64Array): Float64Array => linearScores({ weights: [...at], intercept: 0 }, all);
+  const lossAt = (at: Float64Array): number =>
+    sum(scoresAt(at).map((z, i) => Math.max(z, 0) + Math.log1p(Math.exp(-Math.abs(z))) - labels[i] * z)) +
+    sum(at.map((weight, j) => (penalty[j] * weight ** 2) / 2));
+
+  let point = new Float64Array(all.length);
+  point[columns.length] = logit((sum(labels) + 0.5) / (count + 1));
+  let loss = lossAt(point);
+  for (let steps = 0; steps < MAX_STEPS; steps++) {
+    const fitted = scoresAt(point).map(sigmoid);
+    const gradient = point.map((weight, j) => penalty[j] * weight);
+    const hessian = all.map((_, j) => point.map((__, k) => (j === k ? penalty[j] : 0)));
+    all.forEach((column, j) => {
+      for (let i = 0; i < count; i++) gradient[j] += (fitted[i] - labels[i]) * column[i];
+      for (let k = 0; k <= j; k++) {
+        for (let i = 0; i < count; i++) hessian[j][k] += fitted[i] * (1 - fitted[i]) * column[i] * all[k][i];
+      }
+    });
+    const direction = solvePositive(hessian, gradient);
+    const before = loss;
+    // A full step can overshoot when the classes are nearly separable.
+    for (let length = 1; length > TOLERANCE && loss === before; length /= 2) {
+      const next = point.map((weight, j) => weight - length * direction[j]);
+      const nextLoss = lossAt(next);
+      if (nextLoss < loss) [point, loss] = [next, nextLoss];
+    }
+    if (before - loss <= TOLERANCE * count) break;
+  }
+  return { weights: [...point.subarray(0, -1)], intercept: point[columns.length] };
+}

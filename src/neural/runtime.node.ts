@@ -1,0 +1,39 @@
+import { createRequire } from 'node:module';
+import { isMainThread } from 'node:worker_threads';
+import type * as Ort from 'onnxruntime-web';
+import { UnlitError } from '../core/errors.ts';
+import { type Runtime, wrapRuntime } from './runtime.ts';
+
+const require = createRequire(import.meta.url);
+
+let loaded: Runtime | undefined;
+
+function loadNative(): Runtime | undefined {
+  if (process.env.UNLIT_RUNTIME === 'wasm') return undefined;
+  try {
+    return wrapRuntime('native', require('onnxruntime-node'));
+  } catch {
+    // It is optional, and has no build for some machines.
+    return undefined;
+  }
+}
+
+function loadWasm(): Runtime {
+  const ort: typeof Ort = require('onnxruntime-web');
+  ort.env.wasm.numThreads = 1;
+  return wrapRuntime('wasm', ort);
+}
+
+/** The only place that loads ONNX Runtime, so that its telemetry is always off first. */
+export function loadRuntime(): Runtime {
+  if (!isMainThread) {
+    throw new UnlitError(
+      'failed',
+      'ONNX Runtime cannot have its telemetry turned off from a worker thread.',
+      'Load it on the main thread or in a child process.',
+    );
+  }
+  process.env.ORT_DISABLE_TELEMETRY = '1';
+  loaded ??= loadNative() ?? loadWasm();
+  return loaded;
+}

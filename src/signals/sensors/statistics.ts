@@ -1,0 +1,126 @@
+import { quantile, type Rows } from '../../core/numbers.ts';
+import type { Sensor } from '../../core/records.ts';
+import type { Matrix } from '../../learners/matrix.ts';
+import { axesOf, type Input, readSeries, type Series, sensorsAmong } from './series.ts';
+import { cellsOf, STEPS, STEPS_PER_MINUTE, slotOfDay, type Windows } from './windows.ts';
+
+// Saved trees refer to these by position, so changing either list changes the model format.
+const OF_A_SERIES = ['mean', 'deviation', 'min', 'q25', 'median', 'q75', 'max', 'iqr', 'skew', 'change', 'median_change', 'autocorrelation', 'late_shift', 'late_change'];
+const OF_THREE_AXES = ['xy', 'yz', 'zx', 'spread', 'x_share', 'y_share', 'z_share', 'x_tilt', 'y_tilt', 'z_tilt'];
+
+const series = new Float64Array(STEPS);
+const axes = [0, 1, 2].map(() => new Float64Array(STEPS));
+const present = new Float64Array(STEPS);
+const changes = new Float64Array(STEPS);
+const firsts = (of: Float64Array): Float64Array[] => Array.from({ length: STEPS + 1 }, (_, count) => of.subarray(0, count));
+const [presentUpTo, changesUpTo] = [firsts(present), firsts(changes)];
+
+function seriesOf(sensor: Sensor): Series[] {
+  return sensor === 'light' ? ['light'] : [...axesOf(sensor), sensor];
+}
+
+export function statisticNames(inputs: readonly Input[]): string[] {
+  const ofSensor = (sensor: Sensor): string[] => [
+    ...seriesOf(sensor).flatMap((name) => OF_A_SERIES.map((statistic) => `${name}.${statistic}`)),
+    ...(sensor === 'light' ? [] : OF_THREE_AXES.map((statistic) => `${sensor}.${statistic}`)),
+  ];
+  return [...sensorsAmong(inputs).flatMap(ofSensor), ...(inputs.includes('time') ? ['time'] : [])];
+}
+
+/** Over the readings there are; gaps are skipped, not filled. "Late" is the last minute. */
+function describeSeries(out: Float32Array, at: number): void {
+  let count = 0;
+  let total = 0;
+  let lateFrom = 0;
+  for (let step = 0; step < STEPS; step++) {
+    if (Number.isNaN(series[step])) continue;
+    present[count++] = series[step];
+    total += series[step];
+    if (step < STEPS - STEPS_PER_MINUTE) lateFrom = count;
+  }
+  if (count === 0) return;
+  const mean = total / count;
+  let [squares, cubes, lagged, moved, lateTotal, lateMoved] = [0, 0, 0, 0, 0, 0];
+  for (let i = 0; i < count; i++) {
+    const centred = present[i] - mean;
+    squares += centred * centred;
+    cubes += centred * centred * centred;
+    if (i >= lateFrom) lateTotal += centred;
+    if (i === 0) continue;
+    changes[i - 1] = Math.abs(present[i] - present[i - 1]);
+    lagged += centred * (present[i - 1] - mean);
+    moved += changes[i - 1];
+    if (i >= lateFrom) lateMoved += changes[i - 1];
+  }
+  const deviation = Math.sqrt(squares / count);
+  const varies = deviation > 1e-9;
+  const sorted = presentUpTo[count].sort();
+  const [q25, q75] = [quantile(sorted, 0.25), quantile(sorted, 0.75)];
+  out[at] = mean;
+  out[at + 1] = deviation;
+  out[at + 2] = sorted[0];
+  out[at + 3] = q25;
+  out[at + 4] = quantile(sorted, 0.5);
+  out[at + 5] = q75;
+  out[at + 6] = sorted[count - 1];
+  out[at + 7] = q75 - q25;
+  out[at + 8] = varies ? cubes / count / deviation ** 3 : 0;
+  out[at + 9] = moved / (count - 1);
+  out[at + 10] = quantile(changesUpTo[count - 1].sort(), 0.5);
+  out[at + 11] = varies ? lagged / squares : 0;
+  out[at + 12] = lateTotal / (count - lateFrom);
+  out[at + 13] = lateMoved / (count - Math.max(1, lateFrom));
+}
+
+/** How the axes move together, how movement is shared among them, and where the mean points. */
+function describeAxes(out: Float32Array, at: number): void {
+  const whole = (step: number): boolean => !Number.isNaN(axes[0][step] + axes[1][step] + axes[2][step]);
+  const [means, variances, covariances] = [[0, 0, 0], [0, 0, 0], [0, 0, 0]];
+  let count = 0;
+  for (let step = 0; step < STEPS; step++) {
+    if (!whole(step)) continue;
+    count++;
+    for (let a = 0; a < 3; a++) means[a] += axes[a][step];
+  }
+  if (count === 0) return;
+  for (let a = 0; a < 3; a++) means[a] /= count;
+  for (let step = 0; step < STEPS; step++) {
+    if (!whole(step)) continue;
+    for (let a = 0; a < 3; a++) {
+      const b = (a + 1) % 3;
+      variances[a] += (axes[a][step] - means[a]) ** 2 / count;
+      covariances[a] += ((axes[a][step] - means[a]) * (axes[b][step] - means[b])) / count;
+    }
+  }
+  const ratio = (part: number, of: number): number => (of > 1e-12 ? part / of : 0);
+  const spread = variances[0] + variances[1] + variances[2];
+  out[at + 3] = Math.sqrt(spread);
+  for (let a = 0; a < 3; a++) {
+    out[at + a] = ratio(covariances[a], Math.sqrt(variances[a] * variances[(a + 1) % 3]));
+    out[at + 4 + a] = ratio(variances[a], spread);
+    out[at + 7 + a] = ratio(Math.abs(means[a]), Math.hypot(...means));
+  }
+}
+
+/** One row for each window, with the columns of `statisticNames`. */
+export function windowStatistics(windows: Windows, rows: Rows, inputs: readonly Input[]): Matrix {
+  const columns = statisticNames(inputs).length;
+  const values = new Float32Array(rows.length * columns).fill(Number.NaN);
+  const sensors = sensorsAmong(inputs).map(seriesOf);
+  let at = 0;
+  for (const row of rows) {
+    const cells = cellsOf(windows, row);
+    for (const names of sensors) {
+      for (let index = 0; index < names.length; index++, at += OF_A_SERIES.length) {
+        readSeries(cells, names[index], series);
+        axes[index]?.set(series);
+        describeSeries(values, at);
+      }
+      if (names.length === 1) continue;
+      describeAxes(values, at);
+      at += OF_THREE_AXES.length;
+    }
+    if (inputs.includes('time')) values[at++] = slotOfDay(windows, row);
+  }
+  return { rows: rows.length, columns, values };
+}

@@ -1,0 +1,58 @@
+import type { Files } from '../core/output.node.ts';
+import type { RunHooks } from '../core/progress.ts';
+import type { ModelFigures } from '../evaluation/summary.ts';
+import type { Verdict } from '../evaluation/verdict.ts';
+
+/** What every `metrics.json` holds. */
+export interface Metrics {
+  format: 1;
+  unlit: string;
+  signal: string;
+  protocol: 'honest' | 'paper';
+  simulated: boolean;
+  /** The default or first named model, and its AUC over all out-of-fold predictions. */
+  model: string;
+  auc: number;
+  verdict: Verdict;
+  models: Record<string, ModelFigures>;
+  baselines: Record<string, ModelFigures>;
+}
+
+/** What every `model.json` holds. */
+export interface ModelCard {
+  format: number;
+  unlit: string;
+  signal: string;
+  model: string;
+  /** What a user of its scores must know. `predict` repeats these. */
+  notices: string[];
+  /** On training people held out from each fit; null where nobody was. */
+  heldOutAuc: number | null;
+}
+
+export interface SavedModel {
+  file: string;
+  card: ModelCard;
+  onnx: Uint8Array | undefined;
+}
+
+export interface Scores<Row> {
+  columns: (keyof Row & string)[];
+  rows: Row[];
+}
+
+/** What a signal gives the library. Each checks its own options. */
+export interface Signal<Types extends SignalTypes> {
+  evaluate(study: string, options: Types['evaluateOptions'], hooks: RunHooks): Promise<{ metrics: Types['metrics']; files: Files }>;
+  train(study: string, options: Types['trainOptions'], hooks: RunHooks): Promise<{ card: Types['card']; onnx: Uint8Array | undefined }>;
+  predict(model: SavedModel, input: string, options: Types['predictOptions'], hooks: RunHooks): Promise<Scores<Types['score']>>;
+}
+
+export interface SignalTypes {
+  evaluateOptions: object;
+  trainOptions: object;
+  predictOptions: object;
+  metrics: Metrics;
+  card: ModelCard;
+  score: object;
+}

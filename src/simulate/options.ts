@@ -1,0 +1,21 @@
+import { z } from 'zod';
+
+const share = z.number().min(0).max(1);
+
+export const simulateOptions = z.strictObject({
+  seed: z.int().min(0).max(2 ** 32 - 1).default(1),
+  people: z.int().min(1).max(10_000).default(8),
+  baselineDays: z.int().min(1).max(365).default(14),
+  /** With 0 nobody quits. */
+  afterDays: z.int().min(0).max(730).default(14),
+  /** The share of events that the planted signal precedes. */
+  strength: share.default(0.7),
+  /** How closely events keep to each person's usual hours. */
+  routine: share.default(0.7),
+  /** The share of reports for which the phone is seen being picked up. */
+  pickup: share.default(1),
+});
+
+export type Simulation = z.output<typeof simulateOptions>;
+
+export const QUIT_WINDOW_DAYS = 5;

@@ -1,0 +1,62 @@
+import { quote, UnlitError } from '../core/errors.ts';
+import { anyOf } from '../core/text.ts';
+
+export type DecimalMark = '.' | ',';
+
+/** What R, pandas, SPSS, databases and spreadsheets write for a missing value. */
+export const MISSING = ['', 'NA', 'N/A', 'NaN', 'nan', 'NULL', 'null', 'None', '#N/A', '#NULL!', '.', '-'];
+
+const missing = new Set(MISSING.map((word) => word.toLowerCase()));
+const PLAIN = /^[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?$/i;
+const COULD_BE_THOUSANDS = /^[-+]?[1-9]\d{0,2}[.,]\d{3}$/;
+const GROUPED = {
+  '.': /^[-+]?[1-9]\d{0,2}(,\d{3})+(\.\d+)?$/,
+  ',': /^[-+]?[1-9]\d{0,2}(\.\d{3})+(,\d+)?$/,
+};
+
+export function isMissing(text: string): boolean {
+  return text.length <= 6 && missing.has(text.toLowerCase());
+}
+
+/** "Quit Date", "quit-date" and "quit.date" all name the column `quit_date`. */
+export function columnName(header: string): string {
+  return header.trim().toLowerCase().replace(/[\s.-]+/g, '_');
+}
+
+/** The decimal mark that a cell proves. 1,234 proves none. */
+export function decimalMarkOf(text: string): DecimalMark | undefined {
+  if (COULD_BE_THOUSANDS.test(text)) return undefined;
+  if (GROUPED['.'].test(text) || /^[-+]?\d*\.\d+(e[-+]?\d+)?$/i.test(text)) return '.';
+  return /^[-+]?[\d.]*,\d+(e[-+]?\d+)?$/i.test(text) ? ',' : undefined;
+}
+
+/** NaN for a missing value. `mark` is the table's decimal mark, where it is known. */
+export function parseNumber(text: string, column: string, mark?: DecimalMark): number {
+  if (mark !== ',' && PLAIN.test(text)) return Number(text);
+  if (isMissing(text)) return Number.NaN;
+  const compact = text.replace('−', '-').replace(/(?<=\d)[\s'’](?=\d{3})/g, '');
+  const decimal = mark ?? decimalMarkOf(compact);
+  if (!decimal && COULD_BE_THOUSANDS.test(compact) && compact.includes(',')) {
+    throw new UnlitError(
+      'bad-input',
+      `The comma in ${quote(text)} (column ${column}) could mark decimals or thousands.`,
+      'Write numbers with a decimal point and no thousands separator.',
+    );
+  }
+  const grouped = decimal && GROUPED[decimal].test(compact);
+  const ungrouped = grouped ? compact.replaceAll(decimal === '.' ? ',' : '.', '') : compact;
+  // Swapped both ways, so that a stray decimal point among decimal commas is refused.
+  const plain = decimal === ',' ? ungrouped.replace(/[.,]/g, (c) => (c === ',' ? '.' : ',')) : ungrouped;
+  if (PLAIN.test(plain)) return Number(plain);
+  throw new UnlitError(
+    'bad-input',
+    `${quote(text)} in column ${column} is not a number.`,
+    `Correct it${mark ? ` (this file’s decimal mark is "${mark}")` : ''}, or leave the cell empty.`,
+  );
+}
+
+export function parseChoice<T extends string>(text: string, column: string, choices: readonly T[]): T {
+  const choice = choices.find((word) => word === text.toLowerCase());
+  if (choice) return choice;
+  throw new UnlitError('bad-input', `${quote(text)} is not a known ${column}.`, `Use ${anyOf(choices)}.`);
+}

@@ -1,0 +1,64 @@
+import { UnlitError } from '../../core/errors.ts';
+import { sqlName, sqlPath, sqlText } from '../database.node.ts';
+import type { Source } from './source.ts';
+import { isGzipped, LONGEST_ROW, readText, rowTooLong } from './text.node.ts';
+
+interface Line {
+  row: number;
+  record: Record<string, unknown>;
+}
+
+function parseLine(text: string, file: string, row: number): Line {
+  try {
+    const record = JSON.parse(text);
+    if (Object.getPrototypeOf(record) === Object.prototype) return { row, record };
+  } catch {
+    // Refused below, like a line that is JSON but no object.
+  }
+  const remedy = 'Write one whole object on each line, such as {"participant": "p1"}.';
+  throw new UnlitError('bad-input', 'This line is not a JSON object.', remedy, { file, row });
+}
+
+async function* readLines(file: string): AsyncGenerator<Line[]> {
+  let rest = '';
+  let row = 0;
+  const parse = (texts: string[]): Line[] =>
+    texts.flatMap((text) => {
+      row++;
+      return text.trim() ? parseLine(text, file, row) : [];
+    });
+  for await (const piece of readText(file)) {
+    const texts = (rest + piece).split('\n');
+    rest = texts.pop() as string;
+    yield parse(texts);
+    if (rest.length > LONGEST_ROW) throw rowTooLong(file, row + 1);
+  }
+  yield parse([rest]);
+}
+
+function cellText(value: unknown): string {
+  if (value === null || value === undefined) return '';
+  return typeof value === 'object' ? JSON.stringify(value) : String(value);
+}
+
+export async function openJsonLines(file: string): Promise<Source> {
+  // Any line may bring a new key.
+  const keys = new Set<string>();
+  for await (const lines of readLines(file)) {
+    for (const { record } of lines) for (const key in record) keys.add(key);
+  }
+  const header = [...keys];
+  return {
+    header,
+    decimal: '.',
+    async *rows() {
+      for await (const lines of readLines(file)) {
+        yield lines.map(({ row, record }) => ({ row, cells: header.map((key) => cellText(record[key])) }));
+      }
+    },
+    relation: (types) => `(SELECT ${header.map((key, i) => `${sqlName(key)} AS c${i}`)}
+      FROM read_json(${sqlPath(file)}, format = 'newline_delimited', hive_partitioning = false,
+        compression = '${isGzipped(file) ? 'gzip' : 'uncompressed'}',
+        columns = {${header.map((key, i) => `${sqlText(key)}: '${types[i]}'`)}}))`,
+  };
+}

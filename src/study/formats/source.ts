@@ -1,0 +1,32 @@
+import type { DecimalMark } from '../cells.ts';
+
+export interface RawRow {
+  /** Counted from 1, as a spreadsheet shows it. */
+  row: number;
+  cells: string[];
+}
+
+/** One file, whatever its format. */
+export interface Source {
+  /** Column names as the file spells them. */
+  header: string[];
+  headerRow?: number;
+  decimal: DecimalMark | undefined;
+  /** The rows below the header as text, in order and in batches. */
+  rows(): AsyncIterable<RawRow[]>;
+  /** A DuckDB relation with columns c0, c1, … of the given types, where the format allows one. */
+  relation?: (types: string[]) => string;
+}
+
+/** How many of the table's known columns a row names. */
+export type HeaderScore = (cells: string[]) => number;
+
+const TITLE_ROWS = 50;
+
+/** The index of the row near the top that looks most like the header. Titles may stand above it. */
+export function findHeader(rows: string[][], score: HeaderScore): { index: number; score: number } {
+  const scores = rows.slice(0, TITLE_ROWS).map(score);
+  const best = Math.max(0, ...scores);
+  const index = best > 0 ? scores.indexOf(best) : rows.findIndex((cells) => cells.some(Boolean));
+  return { index, score: best };
+}

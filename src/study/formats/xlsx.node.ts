@@ -1,0 +1,40 @@
+import { stat } from 'node:fs/promises';
+import { UnlitError } from '../../core/errors.ts';
+import { SECOND } from '../../core/time.ts';
+import { findHeader, type HeaderScore, type Source } from './source.ts';
+
+const LARGEST_BYTES = 30e6;
+
+function cellText(value: unknown): string {
+  if (!(value instanceof Date)) return String(value ?? '');
+  // A spreadsheet's date is a wall time, stored as a fraction of a day that is rarely exact.
+  const milliseconds = value.getTime();
+  const second = Math.round(milliseconds / SECOND) * SECOND;
+  const wall = new Date(Math.abs(milliseconds - second) <= 1 ? second : milliseconds);
+  return wall.toISOString().replace(/(T00:00:00\.000)?Z$/, '');
+}
+
+export async function openXlsx(file: string, score: HeaderScore): Promise<Source> {
+  if ((await stat(file)).size > LARGEST_BYTES) {
+    const problem = 'The workbook is larger than the limit of 30 MB.';
+    throw new UnlitError('bad-input', problem, 'Save the table as CSV.', { file });
+  }
+  const { default: readWorkbook } = await import('read-excel-file/node');
+  const sheets = (await readWorkbook(file)).map(({ sheet, data }) => {
+    const cells = data.map((row) => row.map(cellText));
+    return { name: sheet, cells, ...findHeader(cells, score) };
+  });
+  const [{ name, cells, index, score: best }, rival] = sheets.sort((a, b) => b.score - a.score);
+  if (best > 0 && rival?.score === best) {
+    const problem = `The sheets ${JSON.stringify(name)} and ${JSON.stringify(rival.name)} both look like this table.`;
+    throw new UnlitError('bad-input', problem, 'Put all its rows on one sheet.', { file });
+  }
+  return {
+    header: cells[index] ?? [],
+    headerRow: Math.max(index, 0) + 1,
+    decimal: undefined,
+    async *rows() {
+      yield cells.map((row, i) => ({ row: i + 1, cells: row })).slice(index + 1);
+    },
+  };
+}

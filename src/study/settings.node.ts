@@ -1,0 +1,39 @@
+import { readFile } from 'node:fs/promises';
+import { z } from 'zod';
+import { messageOf, UnlitError } from '../core/errors.ts';
+import { zoneNamed } from '../core/time.ts';
+import { DATE_ORDERS } from './times.ts';
+
+export const STUDY_FORMAT = 1;
+
+const schema = z.looseObject({
+  format: z.int().min(1).default(STUDY_FORMAT),
+  simulated: z.boolean().default(false),
+  timezone: z.string().optional(),
+  dates: z.enum(DATE_ORDERS).optional(),
+  quit_window_days: z.int().min(0).optional(),
+});
+
+export type StudySettings = z.output<typeof schema>;
+
+export async function readSettings(file: string | undefined): Promise<StudySettings> {
+  if (!file) return schema.parse({});
+  const fail = (problem: string, remedy = 'Correct it.'): UnlitError => new UnlitError('bad-input', problem, remedy, { file });
+  const { parse } = await import('yaml');
+  const content = await readFile(file, 'utf8')
+    .then((text) => parse(text) ?? {})
+    .catch((error: unknown) => {
+      throw fail(`${messageOf(error).split('\n')[0].replace(/:$/, '')}.`);
+    });
+  if (content.format > STUDY_FORMAT) {
+    throw fail(`The study has format ${content.format}, and this Unlit reads up to ${STUDY_FORMAT}.`, 'Upgrade Unlit.');
+  }
+  const { data, error } = schema.safeParse(content);
+  if (!data) throw fail(`${error.issues[0].path.join('.') || 'The file'}: ${error.issues[0].message}.`);
+  try {
+    if (data.timezone) zoneNamed(data.timezone);
+  } catch (problem) {
+    throw (problem as UnlitError).at({ file });
+  }
+  return data;
+}

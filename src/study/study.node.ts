@@ -1,0 +1,58 @@
+import { UnlitError } from '../core/errors.ts';
+import type { RunHooks } from '../core/progress.ts';
+import { zoneNamed } from '../core/time.ts';
+import { findStudyFiles, type StudyFiles } from './folder.node.ts';
+import { readParticipants, readTravel } from './people.node.ts';
+import { emptyTally, readEvents, readTimed, type TableTally } from './records.node.ts';
+import { Roster } from './roster.ts';
+import { readSettings, type StudySettings } from './settings.node.ts';
+import { FORMAT_ADVICE, openTable, type Table } from './table.node.ts';
+import { TABLES, type TableName } from './tables.ts';
+import type { ReadOptions } from './options.ts';
+
+export interface Study {
+  path: string;
+  files: StudyFiles;
+  settings: StudySettings;
+  roster: Roster;
+  /** Of the tables read so far. */
+  tallies: Partial<Record<TableName, TableTally>>;
+  /** Throws if the study has no such table. */
+  table(name: TableName): Promise<Table>;
+}
+
+/** Reads the study's settings and its people. `bare` is the table that a single file would be. */
+export async function openStudy(path: string, options: ReadOptions & RunHooks & { bare?: TableName } = {}): Promise<Study> {
+  const files = await findStudyFiles(path, options.bare);
+  const settings = await readSettings(files.settings);
+  const zone = options.timezone ?? settings.timezone;
+  const roster = new Roster(zone === undefined ? undefined : zoneNamed(zone));
+  const study: Study = {
+    path,
+    files,
+    settings,
+    roster,
+    tallies: {},
+    async table(name) {
+      const file = files.tables[name];
+      if (file) return openTable(file, TABLES[name], { dates: options.dates ?? settings.dates, signal: options.signal });
+      const remedy = `Add ${name}.csv with the columns ${TABLES[name].required.join(', ')}. ${FORMAT_ADVICE}`;
+      throw new UnlitError('bad-input', `The study has no ${name} table.`, remedy, { file: path });
+    },
+  };
+  for (const name of files.ignored) options.onNote?.(`${name} is not read: its name or format is not that of a study’s table.`);
+  for (const [name, read] of [['participants', readParticipants], ['timezones', readTravel]] as const) {
+    if (files.tables[name]) study.tallies[name] = { ...emptyTally(), rows: await read(await study.table(name), roster) };
+  }
+  return study;
+}
+
+/** Adds to each person what they reported and when they answered, from the tables there are. */
+export async function readReports(study: Study): Promise<void> {
+  const { files, roster, tallies } = study;
+  if (files.tables.events) tallies.events = await readEvents(await study.table('events'), roster);
+  for (const name of ['surveys', 'photos'] as const) {
+    if (!files.tables[name]) continue;
+    tallies[name] = await readTimed(await study.table(name), roster, ({ person, time }) => person.answers.push(time));
+  }
+}
