@@ -12,8 +12,13 @@ const RUNS = Number(process.env.BENCH_RUNS ?? 5);
 
 function run([program, ...args], env) {
   const started = performance.now();
-  const done = spawnSync(program, args, { encoding: 'utf8', env: { ...process.env, ...env }, maxBuffer: 2 ** 30 });
-  if (done.status !== 0) throw new Error(`${program} ${args.join(' ')} failed:\n${done.error ?? done.stderr}`);
+  const done = spawnSync(program, args, {
+    encoding: 'utf8',
+    env: { ...process.env, ...env },
+    maxBuffer: 2 ** 30,
+  });
+  if (done.status !== 0)
+    throw new Error(`${program} ${args.join(' ')} failed:\n${done.error ?? done.stderr}`);
   return { seconds: (performance.now() - started) / 1000, output: done.stdout };
 }
 
@@ -63,8 +68,12 @@ export function race(title, target, contenders, { note, seconds = (done) => done
     const times = runs.map(seconds);
     const spread = `${Math.min(...times).toPrecision(3)} to ${Math.max(...times).toPrecision(3)}`;
     const ratio = index === 0 ? '' : `${(medians[index] / medians[0]).toFixed(2)}x`;
-    console.log(`  ${name.padEnd(28)}${medians[index].toPrecision(3).padStart(6)} s (${spread})  ${ratio.padEnd(7)}${note(runs[0].output)}`);
+    console.log(
+      `  ${name.padEnd(28)}${medians[index].toPrecision(3).padStart(6)} s (${spread})  ${ratio.padEnd(7)}${note(runs[0].output)}`,
+    );
   });
   const ratio = Math.min(...medians.slice(1)) / medians[0];
-  console.log(`  ${ratio.toFixed(2)}x the fastest peer; target ${target}x: ${ratio >= target ? 'met' : 'missed'}`);
+  console.log(
+    `  ${ratio.toFixed(2)}x the fastest peer; target ${target}x: ${ratio >= target ? 'met' : 'missed'}`,
+  );
 }

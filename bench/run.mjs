@@ -13,9 +13,13 @@ function refuse(reason) {
   process.exit(1);
 }
 
-if (names.some((name) => !(name in benchmarks))) refuse(`The benchmarks are ${Object.keys(benchmarks).join(', ')}.`);
-if (loadRuntime().name !== 'native') refuse('Benchmarks need the native runtime, and onnxruntime-node did not load.');
+if (names.some((name) => !(name in benchmarks)))
+  refuse(`The benchmarks are ${Object.keys(benchmarks).join(', ')}.`);
+if (loadRuntime().name !== 'native')
+  refuse('Benchmarks need the native runtime, and onnxruntime-node did not load.');
 
 mkdirSync(WORK, { recursive: true });
-console.log(`${availableParallelism()} cores of ${cpus()[0].model}, Node ${process.versions.node}; ${peerVersions()}`);
+console.log(
+  `${availableParallelism()} cores of ${cpus()[0].model}, Node ${process.versions.node}; ${peerVersions()}`,
+);
 for (const name of names) await benchmarks[name]();

@@ -42,11 +42,13 @@ def columns(x):
     return torch.cat([x[..., :3], distance.sign() * distance.abs().log1p()], 2)
 
 
-def tilted(x):
+def carried_otherwise(x):
     u = torch.randn(len(x), 1, 3) * 0.15
     cross = torch.linalg.cross(u, torch.eye(3)[None])
     turn = torch.eye(3) + 2 / (1 + u.square().sum(2, keepdim=True)) * (cross + cross @ cross)
-    return (x.reshape(len(x), 50, 3) @ turn).reshape(x.shape)
+    mirror = torch.where(torch.rand(len(x), 1, 1) < 0.5, torch.tensor([-1.0, 1, 1, 1, -1, -1]), 1)
+    shown = torch.where(torch.rand(len(x), 1, 1) < 0.08, torch.tensor([1.0, 1, 1, 0, 0, 0]), 1)
+    return (x.reshape(len(x), 50, 3) @ turn).reshape(x.shape) * mirror * shown
 
 
 def fit_and_score(fold):
@@ -58,7 +60,7 @@ def fit_and_score(fold):
     optimiser = network.optimiser()
     for _ in range(int(epochs)):
         order = train[torch.randperm(len(train))]
-        x = encode(tilted(motion[order]), clock[order] * (torch.rand(len(order), 1, 1) < 0.5))
+        x = encode(carried_otherwise(motion[order]), clock[order] * (torch.rand(len(order), 1, 1) < 0.5))
         for windows, truth in zip(x.split(64), labels[order].split(64)):
             optimiser.zero_grad()
             network.loss(windows, truth).backward()

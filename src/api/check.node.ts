@@ -1,8 +1,10 @@
 import { basename } from 'node:path';
+import { quote } from '../core/errors.ts';
 import { groupRows, range, sum } from '../core/numbers.ts';
 import { parseOptions } from '../core/options.ts';
 import type { RunHooks } from '../core/progress.ts';
 import { EVENT_KINDS, type EventKind, isHighCraving, SENSORS, type Sensor } from '../core/records.ts';
+import { countedPeople } from '../core/text.ts';
 import { isoDate, isoTime } from '../core/time.ts';
 import { type Recording, readRecording } from '../signals/sensors/recording.node.ts';
 import { WINDOW_MS } from '../signals/sensors/windows.ts';
@@ -44,7 +46,9 @@ export interface StudySummary extends Coverage {
 async function readOtherTables(study: Study): Promise<void> {
   for (const name of TABLE_NAMES.filter((table) => study.files.tables[table] && !study.tallies[table])) {
     const table = await study.table(name);
-    study.tallies[name] = await (name === 'decisions' ? readTimed(table, study.roster, () => undefined) : readUnowned(table));
+    study.tallies[name] = await (name === 'decisions'
+      ? readTimed(table, study.roster, () => undefined)
+      : readUnowned(table));
   }
 }
 
@@ -55,9 +59,19 @@ function coverageByPerson(recording: Recording | undefined): Map<Participant, Co
   return new Map(
     people.map((person, number) => {
       const own = rowsOf.get(number) ?? range(0);
-      const span = own.length > 0 ? (windows.end[own[own.length - 1]] - windows.end[own[0]]) / WINDOW_MS + 1 : 0;
+      const span =
+        own.length > 0 ? (windows.end[own[own.length - 1]] - windows.end[own[0]]) / WINDOW_MS + 1 : 0;
       const sensors = SENSORS.filter((_, bit) => own.some((row) => windows.sensors[row] & (1 << bit)));
-      return [person, { windows: own.length, droppedWindows: dropped.get(number) ?? 0, coverage: own.length / (span || 1), sensors, span }];
+      return [
+        person,
+        {
+          windows: own.length,
+          droppedWindows: dropped.get(number) ?? 0,
+          coverage: own.length / (span || 1),
+          sensors,
+          span,
+        },
+      ];
     }),
   );
 }
@@ -69,30 +83,60 @@ export async function check(path: string, options: ReadOptions & RunHooks = {}):
   const hooks = { ...given, onNote: (note: string) => warnings.push(note) && given.onNote?.(note) };
   const study = await openStudy(path, { ...parseOptions(readOptions, settings), ...hooks });
   await readReports(study);
-  const covered = coverageByPerson(study.files.tables.sensors ? await readRecording(study, hooks) : undefined);
+  const covered = coverageByPerson(
+    study.files.tables.sensors ? await readRecording(study, hooks) : undefined,
+  );
   await readOtherTables(study);
 
   const people = study.roster.people.toSorted((a, b) => (a.id < b.id ? -1 : 1));
   const participants = people.map((person): PersonSummary => {
     const { windows = 0, droppedWindows = 0, coverage = 0, sensors = [] } = covered.get(person) ?? {};
     const quitDate = person.quitDay === undefined ? null : isoDate(person.quitDay);
-    return { participant: person.id, quitDate, events: person.events.length, answers: new Set(person.answers).size, windows, droppedWindows, coverage, sensors };
+    return {
+      participant: person.id,
+      quitDate,
+      events: person.events.length,
+      answers: new Set(person.answers).size,
+      windows,
+      droppedWindows,
+      coverage,
+      sensors,
+    };
   });
   const events = people.flatMap((person) => person.events);
-  const tallies = TABLE_NAMES.flatMap((name) => (study.tallies[name] ? { name, ...study.tallies[name] } : []));
-  const [from, to] = [Math.min(...tallies.map(({ first }) => first)), Math.max(...tallies.map(({ last }) => last))];
-  const total = (key: 'windows' | 'droppedWindows' | 'span'): number => sum([...covered.values()].map((own) => own[key]));
+  const tallies = TABLE_NAMES.flatMap((name) =>
+    study.tallies[name] ? { name, ...study.tallies[name] } : [],
+  );
+  const [from, to] = [
+    Math.min(...tallies.map(({ first }) => first)),
+    Math.max(...tallies.map(({ last }) => last)),
+  ];
+  const total = (key: 'windows' | 'droppedWindows' | 'span'): number =>
+    sum([...covered.values()].map((own) => own[key]));
   if (people.some((person) => person.quitDay === undefined && person.events.some(isHighCraving))) {
-    hooks.onNote('Some people have cravings but no quit_date. Their cravings will not count as events for the sensors signal.');
+    hooks.onNote(
+      'Some people have cravings but no quit_date. Their cravings will not count as events for the sensors signal.',
+    );
+  }
+  const idle = participants.filter(({ events, answers, windows }) => events + answers + windows === 0);
+  if (idle.length > 0 && !study.tallies.decisions) {
+    const named = idle.slice(0, 5).map(({ participant }) => quote(participant));
+    hooks.onNote(
+      `There are no records of ${countedPeople(idle.length)}: ${named.join(', ')}${idle.length > 5 ? ', …' : '.'}`,
+    );
   }
   return {
     simulated: study.settings.simulated,
     people: people.length,
     from: Number.isFinite(from) ? isoTime(from) : null,
     to: Number.isFinite(to) ? isoTime(to) : null,
-    tables: Object.fromEntries(tallies.map(({ name, rows }) => [name, { file: basename(study.files.tables[name] ?? ''), rows }])),
+    tables: Object.fromEntries(
+      tallies.map(({ name, rows }) => [name, { file: basename(study.files.tables[name] ?? ''), rows }]),
+    ),
     events: {
-      ...(Object.fromEntries(EVENT_KINDS.map((kind) => [kind, events.filter(({ event }) => event === kind).length])) as Record<EventKind, number>),
+      ...(Object.fromEntries(
+        EVENT_KINDS.map((kind) => [kind, events.filter(({ event }) => event === kind).length]),
+      ) as Record<EventKind, number>),
       highCraving: events.filter(isHighCraving).length,
     },
     windows: total('windows'),

@@ -8,5 +8,14 @@ export type { SensorScore } from '../signals/sensors/predict.node.ts';
 export type { SensorCard } from '../signals/sensors/train.node.ts';
 export type { Metrics, ModelCard } from '../signals/signal.node.ts';
 export { check, type PersonSummary, type StudySummary } from './check.node.ts';
-export { type EvaluateOptions, evaluate, type Prediction, type PredictOptions, predict, type TrainOptions, toCsv, train } from './signals.node.ts';
+export {
+  type EvaluateOptions,
+  evaluate,
+  type Prediction,
+  type PredictOptions,
+  predict,
+  type TrainOptions,
+  toCsv,
+  train,
+} from './signals.node.ts';
 export { type SimulateOptions, simulate } from './simulate.node.ts';

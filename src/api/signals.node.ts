@@ -6,25 +6,42 @@ import { loadSignal, SIGNAL_NAMES, type SignalName, type TypesOf } from '../sign
 import type { Scores } from '../signals/signal.node.ts';
 import { splitHooks } from './hooks.ts';
 
-export type EvaluateOptions<Name extends SignalName> = TypesOf<Name>['evaluateOptions'] & RunHooks & { out?: string };
-export type TrainOptions<Name extends SignalName> = TypesOf<Name>['trainOptions'] & RunHooks & { out: string };
+export type EvaluateOptions<Name extends SignalName> = TypesOf<Name>['evaluateOptions'] &
+  RunHooks & { out?: string };
+export type TrainOptions<Name extends SignalName> = TypesOf<Name>['trainOptions'] &
+  RunHooks & { out: string };
 export type PredictOptions = TypesOf<SignalName>['predictOptions'] & RunHooks;
 
 /** What `predict` returns. `signal` tells which kind of row it holds. */
-export type Prediction = { [Name in SignalName]: { signal: Name } & Scores<TypesOf<Name>['score']> }[SignalName];
+export type Prediction = {
+  [Name in SignalName]: { signal: Name } & Scores<TypesOf<Name>['score']>;
+}[SignalName];
 
 /** Cross-validates. With `out`, it also writes `report.html`, `metrics.json` and `predictions.csv` there. */
-export async function evaluate<Name extends SignalName>(name: Name, study: string, options?: EvaluateOptions<Name>): Promise<TypesOf<Name>['metrics']> {
+export async function evaluate<Name extends SignalName>(
+  name: Name,
+  study: string,
+  options?: EvaluateOptions<Name>,
+): Promise<TypesOf<Name>['metrics']> {
   const signal = await loadSignal(name);
   const [hooks, { out, ...settings }] = splitHooks<RunHooks & { out?: string }>(options ?? {});
   if (out !== undefined) await checkWritable(out);
   const { metrics, files } = await signal.evaluate(study, settings, hooks);
-  if (out !== undefined) await writeFolder(out, { ...files, 'metrics.json': `${JSON.stringify(metrics, null, 2)}\n` }, hooks.signal);
+  if (out !== undefined)
+    await writeFolder(
+      out,
+      { ...files, 'metrics.json': `${JSON.stringify(metrics, null, 2)}\n` },
+      hooks.signal,
+    );
   return metrics;
 }
 
 /** Fits on the whole study, writes a model folder to `out`, and returns its `model.json`. */
-export async function train<Name extends SignalName>(name: Name, study: string, options: TrainOptions<Name>): Promise<TypesOf<Name>['card']> {
+export async function train<Name extends SignalName>(
+  name: Name,
+  study: string,
+  options: TrainOptions<Name>,
+): Promise<TypesOf<Name>['card']> {
   const signal = await loadSignal(name);
   const [hooks, { out, ...settings }] = splitHooks<RunHooks & { out: string }>(options);
   await checkWritable(out);
@@ -34,7 +51,11 @@ export async function train<Name extends SignalName>(name: Name, study: string, 
 }
 
 /** Scores a study, or a bare table, with a model folder. It needs no labels. */
-export async function predict(model: string, input: string, options: PredictOptions = {}): Promise<Prediction> {
+export async function predict(
+  model: string,
+  input: string,
+  options: PredictOptions = {},
+): Promise<Prediction> {
   const saved = await readModel(model);
   const name = SIGNAL_NAMES.find((known) => known === saved.card.signal);
   if (!name) throw damagedModel(saved.file, 'this Unlit does not know its signal');
@@ -46,7 +67,8 @@ export async function predict(model: string, input: string, options: PredictOpti
 
 /** A prediction as CSV, in pieces. Numbers keep six significant digits. */
 export function toCsv({ columns, rows }: Prediction): Iterable<string> {
-  const cell = (value: unknown): string | number => (typeof value === 'number' ? Number(value.toPrecision(6)) : csvCell(String(value ?? '')));
+  const cell = (value: unknown): string | number =>
+    typeof value === 'number' ? Number(value.toPrecision(6)) : csvCell(String(value ?? ''));
   function* lines(): Generator<string> {
     yield columns.join();
     for (const row of rows) yield columns.map((column) => cell(row[column as keyof typeof row])).join();

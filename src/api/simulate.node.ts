@@ -16,7 +16,12 @@ async function refuseRealStudy(out: string): Promise<void> {
   if (!existsSync(out)) return;
   const { tables, settings } = await listFolder(out);
   if ((Object.keys(tables).length === 0 && !settings) || (await readSettings(settings)).simulated) return;
-  throw new UnlitError('bad-output', 'This folder holds a study that is not simulated.', 'Give --out a new folder.', { file: out });
+  throw new UnlitError(
+    'bad-output',
+    'This folder holds a study that is not simulated.',
+    'Give --out a new folder.',
+    { file: out },
+  );
 }
 
 /** Writes a seeded, simulated study to `out`, and returns the settings that made it. */

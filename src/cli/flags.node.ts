@@ -4,7 +4,8 @@ import { InvalidArgumentError, Option } from 'commander';
 const MINUTES_IN = { s: 1 / 60, m: 1, min: 1, h: 60 };
 
 function number(text: string): number {
-  if (text.trim() === '' || !Number.isFinite(Number(text))) throw new InvalidArgumentError('It must be a number.');
+  if (text.trim() === '' || !Number.isFinite(Number(text)))
+    throw new InvalidArgumentError('It must be a number.');
   return Number(text);
 }
 

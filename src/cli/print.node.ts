@@ -8,7 +8,8 @@ const SIMULATED = 'Simulated data.';
 /** Columns of text, the first aligned left and the rest right. */
 function aligned(rows: string[][]): string {
   const widths = rows[0].map((_, column) => Math.max(...rows.map((row) => row[column].length)));
-  const line = (row: string[]): string => row.map((cell, i) => (i === 0 ? cell.padEnd(widths[i]) : cell.padStart(widths[i]))).join('  ');
+  const line = (row: string[]): string =>
+    row.map((cell, i) => (i === 0 ? cell.padEnd(widths[i]) : cell.padStart(widths[i]))).join('  ');
   return rows.map(line).join('\n');
 }
 
@@ -20,21 +21,39 @@ export function describeStudy(summary: StudySummary): string {
   const { events, participants, from, to } = summary;
   const span = from && to ? `, ${from.slice(0, 10)} to ${to.slice(0, 10)}` : '';
   const hasSensors = summary.tables.sensors !== undefined;
-  const people = participants.slice(0, MOST_PEOPLE_LISTED).map((person) => [
-    quoteIfOdd(person.participant),
-    person.quitDate ?? '-',
-    ...[person.events, person.answers].map(whole),
-    ...(hasSensors ? [whole(person.windows), percent(person.coverage), person.sensors.join(',') || '-'] : []),
-  ]);
+  const people = participants
+    .slice(0, MOST_PEOPLE_LISTED)
+    .map((person) => [
+      quoteIfOdd(person.participant),
+      person.quitDate ?? '-',
+      ...[person.events, person.answers].map(whole),
+      ...(hasSensors
+        ? [whole(person.windows), percent(person.coverage), person.sensors.join(',') || '-']
+        : []),
+    ]);
   return paragraphs(
     `${summary.simulated ? `${SIMULATED} ` : ''}The study is valid: ${countedPeople(summary.people)}${span}.`,
-    aligned([['file', 'rows'], ...Object.values(summary.tables).map(({ file, rows }) => [file, whole(rows)])]),
+    aligned([
+      ['file', 'rows'],
+      ...Object.values(summary.tables).map(({ file, rows }) => [file, whole(rows)]),
+    ]),
     summary.tables.events !== undefined &&
       `Events: ${whole(events.smoke)} smoke, ${whole(events.lapse)} lapse, ${whole(events.craving)} craving (${whole(events.highCraving)} high).`,
     hasSensors &&
       `Sensors: ${counted(summary.windows, 'five-minute window')}, covering ${percent(summary.coverage)} of the time; ${whole(summary.droppedWindows)} more lack most of their minutes.`,
-    people.length > 0 && aligned([['participant', 'quit date', 'events', 'answers', ...(hasSensors ? ['windows', 'coverage', 'sensors'] : [])], ...people]),
-    participants.length > people.length && `${whole(participants.length - people.length)} more people are in --json.`,
+    people.length > 0 &&
+      aligned([
+        [
+          'participant',
+          'quit date',
+          'events',
+          'answers',
+          ...(hasSensors ? ['windows', 'coverage', 'sensors'] : []),
+        ],
+        ...people,
+      ]),
+    participants.length > people.length &&
+      `${whole(participants.length - people.length)} more people are in --json.`,
   );
 }
 
@@ -45,12 +64,21 @@ export function describeEvaluation(metrics: Metrics, out: string): string {
       name + suffix,
       fixed(own.auc),
       own.aucInterval.map((value) => fixed(value)).join(' to '),
-      ...[own.aucWithinPeople, own.averagePrecision, ...(paper ? [own.accuracy] : [])].map((value) => fixed(value)),
+      ...[own.aucWithinPeople, own.averagePrecision, ...(paper ? [own.accuracy] : [])].map((value) =>
+        fixed(value),
+      ),
     ]);
   return paragraphs(
     `${metrics.simulated ? `${SIMULATED} ` : ''}${metrics.verdict.headline}`,
     aligned([
-      ['model', 'AUC', '95% interval', 'within a person', 'average precision', ...(paper ? ['accuracy'] : [])],
+      [
+        'model',
+        'AUC',
+        '95% interval',
+        'within a person',
+        'average precision',
+        ...(paper ? ['accuracy'] : []),
+      ],
       ...rows(metrics.models, ''),
       ...rows(metrics.baselines, ' (baseline)'),
     ]),
@@ -59,6 +87,9 @@ export function describeEvaluation(metrics: Metrics, out: string): string {
 }
 
 export function describeModel(card: ModelCard, out: string): string {
-  const scored = card.heldOutAuc === null ? '' : ` AUC on people held out while tuning: ${fixed(card.heldOutAuc)}; \`unlit evaluate\` gives an unbiased figure.`;
+  const scored =
+    card.heldOutAuc === null
+      ? ''
+      : ` AUC on people held out while tuning: ${fixed(card.heldOutAuc)}; \`unlit evaluate\` gives an unbiased figure.`;
   return paragraphs([`Trained ${card.model}.${scored}`, ...card.notices].join('\n'), `Model: ${out}`);
 }

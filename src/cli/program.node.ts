@@ -10,8 +10,12 @@ import { inTerminal } from './terminal.node.ts';
 type Printer = typeof import('./print.node.ts');
 
 /** The library loads only once a command runs, which keeps `--help` quick. */
-async function run(command: (api: typeof Api, hooks: RunHooks, print: Printer) => Promise<string | Iterable<string>>): Promise<void> {
-  const output = await inTerminal(async (hooks) => command(await import('../api/index.node.ts'), hooks, await import('./print.node.ts')));
+async function run(
+  command: (api: typeof Api, hooks: RunHooks, print: Printer) => Promise<string | Iterable<string>>,
+): Promise<void> {
+  const output = await inTerminal(async (hooks) =>
+    command(await import('../api/index.node.ts'), hooks, await import('./print.node.ts')),
+  );
   await pipeline(Readable.from(output), process.stdout, { end: false });
 }
 
@@ -42,19 +46,33 @@ export function createProgram(): Command {
       }),
     );
 
-  command('evaluate <signal> <study>', 'cross-validate a signal (sensors) and write a report', [...SPLITTING, ...FITTING, ...READING])
+  command('evaluate <signal> <study>', 'cross-validate a signal (sensors) and write a report', [
+    ...SPLITTING,
+    ...FITTING,
+    ...READING,
+  ])
     .requiredOption('--out <folder>', 'where to write report.html, metrics.json and predictions.csv')
     .action((signal, study, options) =>
-      run(async (api, hooks, print) => print.describeEvaluation(await api.evaluate(signal, study, { ...options, ...hooks }), options.out)),
+      run(async (api, hooks, print) =>
+        print.describeEvaluation(await api.evaluate(signal, study, { ...options, ...hooks }), options.out),
+      ),
     );
 
-  command('train <signal> <study>', 'fit a signal on the whole study and write a model folder', [...FITTING, ...READING])
+  command('train <signal> <study>', 'fit a signal on the whole study and write a model folder', [
+    ...FITTING,
+    ...READING,
+  ])
     .requiredOption('--out <model>', 'folder to write')
     .action((signal, study, options) =>
-      run(async (api, hooks, print) => print.describeModel(await api.train(signal, study, { ...options, ...hooks }), options.out)),
+      run(async (api, hooks, print) =>
+        print.describeModel(await api.train(signal, study, { ...options, ...hooks }), options.out),
+      ),
     );
 
-  command('predict <model> <study>', 'score a study or a bare table; CSV on stdout', [...JOBS, ...READING]).action((model, study, options) =>
+  command('predict <model> <study>', 'score a study or a bare table; CSV on stdout', [
+    ...JOBS,
+    ...READING,
+  ]).action((model, study, options) =>
     run(async (api, hooks) => api.toCsv(await api.predict(model, study, { ...options, ...hooks }))),
   );
 

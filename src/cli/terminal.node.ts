@@ -30,13 +30,20 @@ export async function inTerminal<T>(call: (hooks: RunHooks) => Promise<T>): Prom
     if (now - drawnAt < REDRAW_MS[stderr.isTTY ? 'terminal' : 'log']) return;
     drawnAt = now;
     const elapsed = (now - first.at) / 1000;
-    const line = progressLine(share, elapsed > 1 ? (elapsed * (1 - share)) / (share - first.share) : undefined);
+    const line = progressLine(
+      share,
+      elapsed > 1 ? (elapsed * (1 - share)) / (share - first.share) : undefined,
+    );
     stderr.write(stderr.isTTY ? clear + line : `${line}\n`);
   };
   // Once only: a second Ctrl-C ends the process at once.
   process.once('SIGINT', abort).once('SIGTERM', abort);
   try {
-    return await call({ signal: controller.signal, onProgress, onNote: (note) => stderr.write(`${clear}${note}\n`) });
+    return await call({
+      signal: controller.signal,
+      onProgress,
+      onNote: (note) => stderr.write(`${clear}${note}\n`),
+    });
   } finally {
     stderr.write(clear);
     process.off('SIGINT', abort).off('SIGTERM', abort);

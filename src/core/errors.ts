@@ -1,11 +1,5 @@
 export type ErrorCode =
-  | 'usage'
-  | 'bad-input'
-  | 'not-enough-data'
-  | 'bad-model'
-  | 'bad-output'
-  | 'interrupted'
-  | 'failed';
+  'usage' | 'bad-input' | 'not-enough-data' | 'bad-model' | 'bad-output' | 'interrupted' | 'failed';
 
 export interface Place {
   file: string;

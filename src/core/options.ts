@@ -6,10 +6,7 @@ export function flagFor(option: string): string {
   return `--${option.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}`;
 }
 
-export function parseOptions<Schema extends z.ZodType>(
-  schema: Schema,
-  options: unknown,
-): z.output<Schema> {
+export function parseOptions<Schema extends z.ZodType>(schema: Schema, options: unknown): z.output<Schema> {
   const parsed = schema.safeParse(options, { reportInput: true });
   if (parsed.success) return parsed.data;
   const [issue] = parsed.error.issues;

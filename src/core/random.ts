@@ -38,8 +38,13 @@ export class Random {
     return this.uniform() < probability;
   }
 
+  /** With a mean of 1. */
+  exponential(): number {
+    return -Math.log(1 - this.uniform());
+  }
+
   normal(mean = 0, deviation = 1): number {
-    const radius = Math.sqrt(-2 * Math.log(1 - this.uniform()));
+    const radius = Math.sqrt(2 * this.exponential());
     return mean + deviation * radius * Math.cos(2 * Math.PI * this.uniform());
   }
 

@@ -16,8 +16,7 @@ const zones = new Map<string, Zone>();
 
 function loadZone(name: string): Zone {
   const exact = (instant: number): number =>
-    Temporal.Instant.fromEpochMilliseconds(instant).toZonedDateTimeISO(name).offsetNanoseconds /
-    1e6;
+    Temporal.Instant.fromEpochMilliseconds(instant).toZonedDateTimeISO(name).offsetNanoseconds / 1e6;
   try {
     exact(0);
   } catch {

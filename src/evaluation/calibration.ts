@@ -18,7 +18,11 @@ export function calibrated(calibration: Linear, logOdds: readonly Numbers[]): Fl
 export function fitCalibration(logOdds: readonly Numbers[], labels: Numbers): Linear {
   let kept = [...logOdds.keys()];
   while (kept.length > 0) {
-    const { weights, intercept } = fitLogistic(kept.map((index) => logOdds[index]), labels, RIDGE);
+    const { weights, intercept } = fitLogistic(
+      kept.map((index) => logOdds[index]),
+      labels,
+      RIDGE,
+    );
     const lowest = Math.min(...weights);
     if (lowest >= LEAST_WEIGHT / logOdds.length) {
       return { weights: logOdds.map((_, index) => weights[kept.indexOf(index)] ?? 0), intercept };
@@ -27,7 +31,7 @@ export function fitCalibration(logOdds: readonly Numbers[], labels: Numbers): Li
   }
   const weights = logOdds.map(() => LEAST_WEIGHT / logOdds.length);
   const scores = linearScores({ weights, intercept: 0 }, logOdds);
-  
+
   return { weights, intercept: fitLogistic([], labels, RIDGE).intercept - mean(scores) };
 }
 

@@ -36,10 +36,15 @@ export function gain(of: Estimate, over: Estimate): Gain {
 }
 
 /** `people` counts those who have rows of both classes. */
-export function compare(model: Within & { name: string }, baseline: Within & { name: string }, people: number): Comparison {
+export function compare(
+  model: Within & { name: string },
+  baseline: Within & { name: string },
+  people: number,
+): Comparison {
   const withinFolds = gain(model.withinFolds, baseline.withinFolds);
   const withinPeople = gain(model.withinPeople, baseline.withinPeople);
   const wins = [withinFolds, withinPeople].filter(({ interval }) => interval[0] > 0).length;
-  const outcome = people < FEWEST_TO_JUDGE ? 'too-few-people' : (['does-not-beat', 'mixed', 'beats'] as const)[wins];
+  const outcome =
+    people < FEWEST_TO_JUDGE ? 'too-few-people' : (['does-not-beat', 'mixed', 'beats'] as const)[wins];
   return { model: model.name, baseline: baseline.name, withinFolds, withinPeople, outcome };
 }

@@ -35,10 +35,16 @@ export function requireTrainable(examples: Examples, train: Rows, recipe: Recipe
   );
 }
 
-export async function crossValidate(models: readonly Model[], folds: readonly Fold[], fitting: Fitting): Promise<Predictions> {
+export async function crossValidate(
+  models: readonly Model[],
+  folds: readonly Fold[],
+  fitting: Fitting,
+): Promise<Predictions> {
   const count = fitting.examples.label.length;
   const fitted = await Promise.all(
-    folds.map(({ train, test }, index) => fitModels(models, train, test, { ...fitting, seed: deriveSeed(fitting.seed, 'fold', index) })),
+    folds.map(({ train, test }, index) =>
+      fitModels(models, train, test, { ...fitting, seed: deriveSeed(fitting.seed, 'fold', index) }),
+    ),
   );
   const fold = new Int32Array(count).fill(-1);
   folds.forEach(({ test }, index) => {

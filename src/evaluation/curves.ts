@@ -22,7 +22,8 @@ export function operatingCurve(scores: Float64Array, labels: Numbers, events: Nu
   const all = scores.toSorted();
   const positive = scores.filter((_, i) => labels[i] === 1).sort();
   const best = Float64Array.from(highest.values()).sort();
-  const reaching = (sorted: Float64Array, threshold: number): number => sorted.length - countBelow(sorted, threshold);
+  const reaching = (sorted: Float64Array, threshold: number): number =>
+    sorted.length - countBelow(sorted, threshold);
 
   // Squared steps crowd the points at the top, where any real alert threshold lies.
   const thresholds = Array.from({ length: POINTS + 1 }, (_, step) => [

@@ -107,7 +107,8 @@ async function crossFit<Fitted>(learner: Learner<Fitted>, plan: Plan): Promise<C
   // Reserved before anything runs, so that the progress bar knows its whole length.
   const reserve = (name: string | number, { train, test }: Fold, isFinal: boolean) => {
     const request = { train, heldOut: test, target: isFinal ? target : NO_ROWS, keep: keep && isFinal };
-    const cost = learner.cost.train * train.length + learner.cost.score * (test.length + request.target.length);
+    const cost =
+      learner.cost.train * train.length + learner.cost.score * (test.length + request.target.length);
     const onProgress = plan.progress.reserve(cost);
     const seed = deriveSeed(plan.seed, learner.name, name);
     return (rounds?: number): Promise<FitResult<Fitted>> =>
@@ -123,7 +124,10 @@ async function crossFit<Fitted>(learner: Learner<Fitted>, plan: Plan): Promise<C
   return { final: await fitAll(rounds), unseen: trials.map((trial) => trial.heldOut) };
 }
 
-function tune(members: CrossFitted<unknown>[], plan: Plan): Pick<FittedModel<unknown>, 'calibration' | 'threshold' | 'heldOutAuc'> {
+function tune(
+  members: CrossFitted<unknown>[],
+  plan: Plan,
+): Pick<FittedModel<unknown>, 'calibration' | 'threshold' | 'heldOutAuc'> {
   const { examples, negativeShare } = plan;
   const shared = Math.min(...members.map(({ unseen }) => unseen.length));
   if (shared === 0) {
@@ -131,29 +135,44 @@ function tune(members: CrossFitted<unknown>[], plan: Plan): Pick<FittedModel<unk
     return { calibration: { weights, intercept: 0 }, threshold: 0.5, heldOutAuc: Number.NaN };
   }
   const rows = concatRows(plan.inner.slice(-shared).map(({ test }) => test));
-  const logOdds = members.map(({ unseen }) => Float64Array.from(unseen.slice(-shared).flatMap((part) => [...part])));
+  const logOdds = members.map(({ unseen }) =>
+    Float64Array.from(unseen.slice(-shared).flatMap((part) => [...part])),
+  );
   const labels = take(examples.label, rows);
   const { weights, intercept } = fitCalibration(logOdds, labels);
   // Thinning the negatives multiplied every odds by 1 / negativeShare.
   const calibration = { weights, intercept: intercept + Math.log(negativeShare) };
   const risk = calibrated(calibration, logOdds);
   const people = new Set(take(examples.person, rows));
-  const days = countDistinct(examples.personDay, plan.train.filter((row) => people.has(examples.person[row])));
+  const days = countDistinct(
+    examples.personDay,
+    plan.train.filter((row) => people.has(examples.person[row])),
+  );
   const standsFor = labels.map((label) => (label === 1 ? 1 : 1 / negativeShare));
   const threshold = thresholdForBudget(risk, standsFor, plan.recipe.alertsPerDay * days);
   return { calibration, threshold, heldOutAuc: auc(risk, labels) };
 }
 
 /** Fits, blends, calibrates and thresholds each model on `train` alone, then scores `target`. */
-export function fitModels<Fitted>(models: readonly Model<Fitted>[], train: Rows, target: Rows, fitting: Fitting): Promise<FittedModel<Fitted>[]> {
+export function fitModels<Fitted>(
+  models: readonly Model<Fitted>[],
+  train: Rows,
+  target: Rows,
+  fitting: Fitting,
+): Promise<FittedModel<Fitted>[]> {
   const plan = planFor(fitting, train, target);
   const learners = new Set(models.flatMap(({ members }) => members));
   const fits = new Map([...learners].map((learner) => [learner, crossFit(learner, plan)]));
   return Promise.all(
     models.map(async ({ name, members }) => {
-      const done = await Promise.all(members.map((member) => fits.get(member) as Promise<CrossFitted<Fitted>>));
+      const done = await Promise.all(
+        members.map((member) => fits.get(member) as Promise<CrossFitted<Fitted>>),
+      );
       const tuned = tune(done, plan);
-      const risk = calibrated(tuned.calibration, done.map(({ final }) => final.target));
+      const risk = calibrated(
+        tuned.calibration,
+        done.map(({ final }) => final.target),
+      );
       return { name, members: done.map(({ final }) => final), ...tuned, risk };
     }),
   );

@@ -22,7 +22,9 @@ export interface RankingFigures {
 }
 
 export function rank(scores: Numbers, labels: Numbers, people?: Numbers): Ranking {
-  const positive = Float64Array.from(scores).filter((_, i) => labels[i] === 1).sort();
+  const positive = Float64Array.from(scores)
+    .filter((_, i) => labels[i] === 1)
+    .sort();
   const levels = positive.filter((score, i) => i === 0 || score !== positive[i - 1]);
   let personCount = 1;
   for (let i = 0; people && i < people.length; i++) personCount = Math.max(personCount, people[i] + 1);
@@ -78,7 +80,11 @@ export function figuresOf(ranking: Ranking, weights?: Float64Array): RankingFigu
     if (here > 0) precisions += (here * found) / (found + negatives);
   }
   const pairs = found * negatives;
-  return { auc: 1 - misordered / pairs, averagePrecision: pairs > 0 ? precisions / found : Number.NaN, pairs };
+  return {
+    auc: 1 - misordered / pairs,
+    averagePrecision: pairs > 0 ? precisions / found : Number.NaN,
+    pairs,
+  };
 }
 
 export function auc(scores: Numbers, labels: Numbers): number {

@@ -86,10 +86,17 @@ function personWeightedAuc(people: number[], aucs: number[], weights?: Float64Ar
   return total / count;
 }
 
-function measure(name: string, { examples, predictions, rows, byFold, byPerson, resamples }: Scope): Measured {
+function measure(
+  name: string,
+  { examples, predictions, rows, byFold, byPerson, resamples }: Scope,
+): Measured {
   const { risk, thresholds } = predictions.models.get(name) ?? { risk: [], thresholds: [] };
-  const ranked = (part: Rows): Ranking => rank(take(risk, part), take(examples.label, part), take(examples.person, part));
-  const estimate = (figure: (weights?: Float64Array) => number): Estimate => ({ value: figure(), resampled: resamples.map((weights) => figure(weights)) });
+  const ranked = (part: Rows): Ranking =>
+    rank(take(risk, part), take(examples.label, part), take(examples.person, part));
+  const estimate = (figure: (weights?: Float64Array) => number): Estimate => ({
+    value: figure(),
+    resampled: resamples.map((weights) => figure(weights)),
+  });
   const pooled = ranked(rows);
   const resampled = resamples.map((weights) => figuresOf(pooled, weights));
   const foldRankings = [...byFold.values()].map(ranked);
@@ -117,14 +124,21 @@ function measure(name: string, { examples, predictions, rows, byFold, byPerson, 
     calibrationSlope: calibrationSlope(risks, labels),
     alertsPerDay: alerts.length / countDistinct(examples.personDay, rows),
     eventsCaught: eventsIn(alerts) / eventsIn(rows),
-    ...thresholdFigures(rows.map((row) => Number(isAlert(row))), labels),
+    ...thresholdFigures(
+      rows.map((row) => Number(isAlert(row))),
+      labels,
+    ),
   };
   const foldAucs = foldRankings.map((ranking) => figuresOf(ranking).auc);
   return { figures, withinFolds, withinPeople, foldAucs, personAucs };
 }
 
 /** Every figure for the tested ones among `rows`. All models share the same resamples of people. */
-export function summarise(examples: Examples, predictions: Predictions, options: { rows: Rows; baselines: readonly string[]; seed: number }): Summary {
+export function summarise(
+  examples: Examples,
+  predictions: Predictions,
+  options: { rows: Rows; baselines: readonly string[]; seed: number },
+): Summary {
   const rows = options.rows.filter((row) => predictions.fold[row] >= 0);
   const byFold = new Map([...groupRows(rows, predictions.fold)].sort(([a], [b]) => a - b));
   const byPerson = groupRows(rows, examples.person);
@@ -136,7 +150,8 @@ export function summarise(examples: Examples, predictions: Predictions, options:
   const byName = <T>(list: typeof all, pick: (measured: (typeof all)[number]) => T): Record<string, T> =>
     Object.fromEntries(list.map((measured) => [measured.name, pick(measured)]));
   const judged = all[0].personAucs.filter(Number.isFinite).length;
-  const standing = ({ auc: own }: PersonFigures): number => (Number.isNaN(own[all[0].name]) ? -1 : own[all[0].name]);
+  const standing = ({ auc: own }: PersonFigures): number =>
+    Number.isNaN(own[all[0].name]) ? -1 : own[all[0].name];
 
   return {
     data: tally(examples, rows),

@@ -12,6 +12,8 @@ export interface Verdict {
 /** A baseline's name as it reads in a sentence. */
 export type Phrases = Readonly<Record<string, string>>;
 
+const POOLING_GAP = 0.02;
+
 export function withInterval(value: number, [low, high]: readonly number[], format = fixed): string {
   return `${format(value)} (${format(low)} to ${format(high)})`;
 }
@@ -25,19 +27,31 @@ function headlineFor(comparisons: Comparison[], subject: string, phrases: Phrase
     const headline = `Too few people to tell whether ${subject} beats the baselines: that takes at least ${FEWEST_TO_JUDGE} with events.`;
     return { outcome: 'too-few-people', headline };
   }
-  if (unbeaten.length > 0) return { outcome: 'does-not-beat', headline: `${start} does not beat ${anyOf(unbeaten)}.` };
-  if (mixed.length > 0) return { outcome: 'mixed', headline: `${start} does not clearly beat ${anyOf(mixed)}.` };
+  if (unbeaten.length > 0)
+    return { outcome: 'does-not-beat', headline: `${start} does not beat ${anyOf(unbeaten)}.` };
+  if (mixed.length > 0)
+    return { outcome: 'mixed', headline: `${start} does not clearly beat ${anyOf(mixed)}.` };
   return { outcome: 'beats', headline: `${start} beats ${allOf(beaten)}.` };
 }
 
 /** Says in words how `model` stands against the baselines. */
 export function verdictOn(summary: Summary, model: string, subject: string, phrases: Phrases): Verdict {
   const own = summary.models[model];
-  const [strongest, rival] = Object.entries(summary.baselines).reduce((a, b) => (b[1].aucWithinFolds > a[1].aucWithinFolds ? b : a));
+  const [strongest, rival] = Object.entries(summary.baselines).reduce((a, b) =>
+    b[1].aucWithinFolds > a[1].aucWithinFolds ? b : a,
+  );
+  const caveat =
+    own.aucWithinFolds - own.auc > POOLING_GAP
+      ? ` Within folds the AUC is ${fixed(own.aucWithinFolds)}; pooling lowers it, as the folds differ in how common events are.`
+      : '';
   return {
-    ...headlineFor(summary.comparisons.filter((found) => found.model === model), subject, phrases),
+    ...headlineFor(
+      summary.comparisons.filter((found) => found.model === model),
+      subject,
+      phrases,
+    ),
     detail:
       `AUC ${withInterval(own.auc, own.aucInterval)}, and ${fixed(own.aucWithinPeople)} within a person. ` +
-      `The strongest baseline, ${phrases[strongest]}, reaches ${fixed(rival.auc)}, and ${fixed(rival.aucWithinPeople)} within a person.`,
+      `The strongest baseline, ${phrases[strongest]}, reaches ${fixed(rival.auc)}, and ${fixed(rival.aucWithinPeople)} within a person.${caveat}`,
   };
 }

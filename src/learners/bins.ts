@@ -20,7 +20,10 @@ function edgesOf(sorted: Float32Array): number[] {
   const lows =
     distinct.length <= MISSING_BIN
       ? [...distinct]
-      : Array.from({ length: MISSING_BIN - 1 }, (_, b) => sorted[Math.floor(((b + 1) * sorted.length) / MISSING_BIN)]);
+      : Array.from(
+          { length: MISSING_BIN - 1 },
+          (_, b) => sorted[Math.floor(((b + 1) * sorted.length) / MISSING_BIN)],
+        );
   // Halfway to the next value, so that a rounding error cannot move a value across an edge.
   return [...new Set(lows)].flatMap((low) => {
     const next = distinct[countBelow(distinct, low) + 1];

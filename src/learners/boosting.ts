@@ -23,9 +23,17 @@ export const BOOSTING_DEFAULTS: BoostingSettings = {
  * Gradient boosting of the log loss (Friedman, 2001) on binned columns. It yields trees without
  * end, the first being the constant base rate; their sum is the log-odds.
  */
-export function* boost(data: Matrix, labels: Numbers, random: Random, settings = BOOSTING_DEFAULTS): Generator<Tree, never> {
+export function* boost(
+  data: Matrix,
+  labels: Numbers,
+  random: Random,
+  settings = BOOSTING_DEFAULTS,
+): Generator<Tree, never> {
   const columns = binColumns(data);
-  const columnsPerTree = Math.max(Math.min(columns.length, 4), Math.round(columns.length * settings.columnShare));
+  const columnsPerTree = Math.max(
+    Math.min(columns.length, 4),
+    Math.round(columns.length * settings.columnShare),
+  );
   const everyRow = range(data.rows);
   const scores = new Float64Array(data.rows);
   const derivatives = new Float64Array(2 * data.rows);

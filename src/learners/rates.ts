@@ -16,7 +16,9 @@ export function fitRates(levels: Numbers, labels: Numbers, levelCount: number, b
   }
   const overall = (sum(events) + 0.5) / (labels.length + 1);
   const reach = Math.min(Math.ceil(4 * bandwidth), (levelCount - 1) >> 1);
-  const kernel = Array.from({ length: reach + 1 }, (_, step) => (step === 0 ? 1 : Math.exp(-0.5 * (step / bandwidth) ** 2)));
+  const kernel = Array.from({ length: reach + 1 }, (_, step) =>
+    step === 0 ? 1 : Math.exp(-0.5 * (step / bandwidth) ** 2),
+  );
   return Array.from({ length: levelCount }, (_, level) => {
     let total = PRIOR_EVENTS / overall;
     let positive = PRIOR_EVENTS;

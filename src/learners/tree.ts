@@ -4,8 +4,7 @@ import type { Matrix } from './matrix.ts';
 
 /** A leaf is its value. `threshold: null` sends every value left, and only missing ones right. */
 export type Tree =
-  | number
-  | { column: number; threshold: number | null; missingLeft: boolean; left: Tree; right: Tree };
+  number | { column: number; threshold: number | null; missingLeft: boolean; left: Tree; right: Tree };
 
 export interface TreeSettings {
   depth: number;
@@ -28,7 +27,9 @@ export function addTreeScores(tree: Tree, { rows, columns, values }: Matrix, sco
     let node = tree;
     while (typeof node !== 'number') {
       const value = values[row * columns + node.column];
-      const goesLeft = Number.isNaN(value) ? node.missingLeft : node.threshold === null || value <= node.threshold;
+      const goesLeft = Number.isNaN(value)
+        ? node.missingLeft
+        : node.threshold === null || value <= node.threshold;
       node = goesLeft ? node.left : node.right;
     }
     scores[row] += node;
@@ -52,9 +53,20 @@ function histogramOf(columns: readonly BinnedColumn[], rows: Rows, derivatives: 
   return histogram;
 }
 
-function bestSplit(columns: readonly BinnedColumn[], histogram: Float64Array, slope: number, weight: number, settings: TreeSettings): Split | undefined {
+function bestSplit(
+  columns: readonly BinnedColumn[],
+  histogram: Float64Array,
+  slope: number,
+  weight: number,
+  settings: TreeSettings,
+): Split | undefined {
   const { leafWeight, ridge } = settings;
-  const best: Split = { gain: (slope * slope) / (weight + ridge) + 1e-9, index: -1, bin: 0, missingLeft: false };
+  const best: Split = {
+    gain: (slope * slope) / (weight + ridge) + 1e-9,
+    index: -1,
+    bin: 0,
+    missingLeft: false,
+  };
   for (let index = 0; index < columns.length; index++) {
     const start = index * BINS * 2;
     const last = columns[index].edges.length;
@@ -70,7 +82,8 @@ function bestSplit(columns: readonly BinnedColumn[], histogram: Float64Array, sl
         if (leftWeight < leafWeight) continue;
         if (rightWeight < leafWeight) break;
         const rightSlope = slope - leftSlope;
-        const gain = (leftSlope * leftSlope) / (leftWeight + ridge) + (rightSlope * rightSlope) / (rightWeight + ridge);
+        const gain =
+          (leftSlope * leftSlope) / (leftWeight + ridge) + (rightSlope * rightSlope) / (rightWeight + ridge);
         if (gain > best.gain) {
           best.gain = gain;
           best.index = index;
@@ -98,7 +111,12 @@ function partition(rows: Rows, { bins }: BinnedColumn, { bin, missingLeft }: Spl
 }
 
 /** One second-order regression tree. `derivatives` holds each row's slope, then its curvature. */
-export function growTree(columns: readonly BinnedColumn[], allRows: Rows, derivatives: Float64Array, settings: TreeSettings): Tree {
+export function growTree(
+  columns: readonly BinnedColumn[],
+  allRows: Rows,
+  derivatives: Float64Array,
+  settings: TreeSettings,
+): Tree {
   const spare = new Int32Array(allRows.length);
   const grow = (rows: Rows, depth: number, known?: Float64Array): Tree => {
     let slope = 0;
@@ -126,7 +144,13 @@ export function growTree(columns: readonly BinnedColumn[], allRows: Rows, deriva
       histograms[1 - smaller] = histogram;
     }
     const [left, right] = sides.map((side, i) => grow(side, depth - 1, histograms[i]));
-    return { column: chosen.column, threshold: chosen.edges[split.bin] ?? null, missingLeft: split.missingLeft, left, right };
+    return {
+      column: chosen.column,
+      threshold: chosen.edges[split.bin] ?? null,
+      missingLeft: split.missingLeft,
+      left,
+      right,
+    };
   };
   return grow(allRows, settings.depth);
 }

@@ -20,10 +20,7 @@ export function adamStep(
 }
 
 /** `step` counts from 1. */
-export function adamRates(
-  learningRate: number,
-  step: number,
-): Record<'rate' | 'floor', Float32Array> {
+export function adamRates(learningRate: number, step: number): Record<'rate' | 'floor', Float32Array> {
   const momentumScale = (1 - BETA_1) / (1 - BETA_1 ** step);
   const energyScale = Math.sqrt((1 - BETA_2) / (1 - BETA_2 ** step));
   return {

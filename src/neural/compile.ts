@@ -20,9 +20,7 @@ export interface TrainingState extends Weights {
 /** Forward pass, backward pass and Adam as one graph. It takes the input `labels` too. */
 export function compileTraining(network: Network, loss: Loss, batch: number): Uint8Array {
   const { output, parameters, statistics, penalties } = trace(network, { batch, training: true });
-  const total = [loss(output, input('labels', output.shape)), ...penalties].reduce((a, b) =>
-    add(a, b),
-  );
+  const total = [loss(output, input('labels', output.shape)), ...penalties].reduce((a, b) => add(a, b));
   const next = adamStep(parameters, gradients(total, [parameters])[0]);
   return toOnnx({
     loss: total,

@@ -23,7 +23,13 @@ function addInto(total: Float32Array, values: Float32Array, weight: number): voi
  * After each epoch it yields the mean of that epoch's weights, which is steadier than the last
  * (Izmailov et al., 2018). The last batch of an epoch is topped up from the first.
  */
-export async function* trainEpochs(session: Session, initial: Weights, rows: Rows, batchOf: (rows: Rows) => Values, schedule: Schedule): AsyncGenerator<Weights, never> {
+export async function* trainEpochs(
+  session: Session,
+  initial: Weights,
+  rows: Rows,
+  batchOf: (rows: Rows) => Values,
+  schedule: Schedule,
+): AsyncGenerator<Weights, never> {
   const { batch, learningRate, random } = schedule;
   const steps = Math.ceil(rows.length / batch);
   const snapshots = Math.ceil(steps / STEPS_PER_SNAPSHOT);
@@ -31,7 +37,10 @@ export async function* trainEpochs(session: Session, initial: Weights, rows: Row
   let state = startTraining(initial);
   for (let epoch = 0; ; epoch++) {
     random.shuffle(order);
-    const average = { parameters: new Float32Array(initial.parameters.length), statistics: new Float32Array(initial.statistics.length) };
+    const average = {
+      parameters: new Float32Array(initial.parameters.length),
+      statistics: new Float32Array(initial.statistics.length),
+    };
     for (let step = 0; step < steps; step++) {
       const picked = range(batch).map((slot) => order[(step * batch + slot) % order.length]);
       state = await trainStep(session, state, batchOf(picked), learningRate);

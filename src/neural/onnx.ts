@@ -51,15 +51,11 @@ function writeAttribute(message: Message, name: string, value: Attribute): void 
 function writeValueInfo(message: Message, name: string, { shape }: Tensor): void {
   const writeShape = (): void => {
     for (const length of shape) {
-      message.nested(1, () =>
-        length === ANY_BATCH ? message.text(2, 'batch') : message.integer(1, length),
-      );
+      message.nested(1, () => (length === ANY_BATCH ? message.text(2, 'batch') : message.integer(1, length)));
     }
   };
   message.text(1, name);
-  message.nested(2, () =>
-    message.nested(1, () => message.integer(1, ELEMENT.float).nested(2, writeShape)),
-  );
+  message.nested(2, () => message.nested(1, () => message.integer(1, ELEMENT.float).nested(2, writeShape)));
 }
 
 function writeGraph(message: Message, outputs: Record<string, Tensor>): void {

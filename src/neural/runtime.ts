@@ -33,10 +33,7 @@ export function wrapRuntime(name: Runtime['name'], ort: typeof Ort): Runtime {
       });
       return {
         async run(inputs) {
-          const feeds = session.inputMetadata.map((meta) => [
-            meta.name,
-            tensorFor(meta, inputs[meta.name]),
-          ]);
+          const feeds = session.inputMetadata.map((meta) => [meta.name, tensorFor(meta, inputs[meta.name])]);
           const outputs = Object.entries(await session.run(Object.fromEntries(feeds)));
           return Object.fromEntries(outputs.map(([key, { data }]) => [key, data as Float32Array]));
         },

@@ -68,8 +68,7 @@ export function slice(x: Tensor, axis: number, start: number, end: number): Tens
   const bounds = [integers([start]), integers([end]), integers([axis])];
   const result = emit('Slice', [x, ...bounds], resized(x.shape, axis, end - start));
   return withGradient(result, [x], (gradient) => {
-    const margin = (length: number): Tensor[] =>
-      length > 0 ? [zeros(resized(x.shape, axis, length))] : [];
+    const margin = (length: number): Tensor[] => (length > 0 ? [zeros(resized(x.shape, axis, length))] : []);
     return [concat([...margin(start), gradient, ...margin(x.shape[axis] - end)], axis)];
   });
 }
@@ -78,9 +77,7 @@ export function slice(x: Tensor, axis: number, start: number, end: number): Tens
 export function sumOver(x: Tensor, axes: Shape): Tensor {
   const shape = x.shape.map((length, axis) => (axes.includes(axis) ? 1 : length));
   const result = emit('ReduceSum', [x, integers(axes)], shape);
-  return withGradient(result, [x], (gradient) => [
-    emit('Expand', [gradient, integers(x.shape)], x.shape),
-  ]);
+  return withGradient(result, [x], (gradient) => [emit('Expand', [gradient, integers(x.shape)], x.shape)]);
 }
 
 export function sumAll(x: Tensor): Tensor {

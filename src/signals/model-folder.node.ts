@@ -27,9 +27,14 @@ export function damagedModel(file: string, reason: string): UnlitError {
   return new UnlitError('bad-model', `This is not a usable model (${reason}).`, remedy, { file });
 }
 
-export function parseCard<Schema extends z.ZodType>(schema: Schema, content: unknown, file: string): z.output<Schema> {
+export function parseCard<Schema extends z.ZodType>(
+  schema: Schema,
+  content: unknown,
+  file: string,
+): z.output<Schema> {
   const { data, error } = schema.safeParse(content);
-  if (error) throw damagedModel(file, `${error.issues[0].path.slice(0, 4).join('.')}: ${error.issues[0].message}`);
+  if (error)
+    throw damagedModel(file, `${error.issues[0].path.slice(0, 4).join('.')}: ${error.issues[0].message}`);
   return data as z.output<Schema>;
 }
 
@@ -54,6 +59,7 @@ export async function readModel(path: string): Promise<SavedModel> {
   }
   const card = parseCard(head, content, file);
   const onnx = card.onnxSha256 ? await readFile(join(folder, 'model.onnx')).catch(fail) : undefined;
-  if (onnx && sha256(onnx) !== card.onnxSha256) throw damagedModel(file, 'model.onnx is not the file it was saved with');
+  if (onnx && sha256(onnx) !== card.onnxSha256)
+    throw damagedModel(file, 'model.onnx is not the file it was saved with');
   return { file, card, onnx };
 }

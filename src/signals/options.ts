@@ -12,7 +12,11 @@ export const fitOptions = runOptions.extend({
   protocol: z.enum(['honest', 'paper']).default('honest'),
   /** Exactly this many, with no early stop. */
   epochs: z.int().min(1).max(10_000).optional(),
-  seed: z.int().min(0).max(2 ** 32 - 1).default(1),
+  seed: z
+    .int()
+    .min(0)
+    .max(2 ** 32 - 1)
+    .default(1),
 });
 
 export const folds = z.int().min(1).max(10_000).optional();
@@ -20,7 +24,9 @@ export const folds = z.int().min(1).max(10_000).optional();
 /** One of `names` or several, in any letter case and without repeats. */
 export function oneOrMore<const Name extends string>(names: readonly [Name, ...Name[]]) {
   const name = z.enum(names, { error: `Choose from ${names.join(', ')}` });
-  const asList = (value: Name | readonly Name[]): string[] => [...new Set([value].flat().map((item) => String(item).toLowerCase()))];
+  const asList = (value: Name | readonly Name[]): string[] => [
+    ...new Set([value].flat().map((item) => String(item).toLowerCase())),
+  ];
   return z.preprocess(asList, z.array(name).min(1));
 }
 

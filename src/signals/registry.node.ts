@@ -8,11 +8,13 @@ const SIGNALS = {
 };
 
 export type SignalName = keyof typeof SIGNALS;
-export type TypesOf<Name extends SignalName> = Awaited<ReturnType<(typeof SIGNALS)[Name]>>['signal'] extends Signal<infer Types> ? Types : never;
+export type TypesOf<Name extends SignalName> =
+  Awaited<ReturnType<(typeof SIGNALS)[Name]>>['signal'] extends Signal<infer Types> ? Types : never;
 
 export const SIGNAL_NAMES = Object.keys(SIGNALS) as SignalName[];
 
 export async function loadSignal<Name extends SignalName>(name: Name): Promise<Signal<TypesOf<Name>>> {
-  if (!SIGNAL_NAMES.includes(name)) throw new UnlitError('usage', `${quote(name)} is not a signal.`, `Use ${anyOf(SIGNAL_NAMES)}.`);
+  if (!SIGNAL_NAMES.includes(name))
+    throw new UnlitError('usage', `${quote(name)} is not a signal.`, `Use ${anyOf(SIGNAL_NAMES)}.`);
   return (await SIGNALS[name]()).signal as unknown as Signal<TypesOf<Name>>;
 }

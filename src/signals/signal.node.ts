@@ -43,9 +43,22 @@ export interface Scores<Row> {
 
 /** What a signal gives the library. Each checks its own options. */
 export interface Signal<Types extends SignalTypes> {
-  evaluate(study: string, options: Types['evaluateOptions'], hooks: RunHooks): Promise<{ metrics: Types['metrics']; files: Files }>;
-  train(study: string, options: Types['trainOptions'], hooks: RunHooks): Promise<{ card: Types['card']; onnx: Uint8Array | undefined }>;
-  predict(model: SavedModel, input: string, options: Types['predictOptions'], hooks: RunHooks): Promise<Scores<Types['score']>>;
+  evaluate(
+    study: string,
+    options: Types['evaluateOptions'],
+    hooks: RunHooks,
+  ): Promise<{ metrics: Types['metrics']; files: Files }>;
+  train(
+    study: string,
+    options: Types['trainOptions'],
+    hooks: RunHooks,
+  ): Promise<{ card: Types['card']; onnx: Uint8Array | undefined }>;
+  predict(
+    model: SavedModel,
+    input: string,
+    options: Types['predictOptions'],
+    hooks: RunHooks,
+  ): Promise<Scores<Types['score']>>;
 }
 
 export interface SignalTypes {

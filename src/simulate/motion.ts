@@ -20,7 +20,18 @@ const RESTING: Activity = { shake: 0.03, turn: 0.005, lux: 150, minutes: 35 };
 const IN_A_POCKET: Activity = { shake: 0.25, turn: 0.08, lux: 2, minutes: 20 };
 const WALKING: Activity = { shake: 2, turn: 0.7, lux: 900, minutes: 6 };
 const DRIVING: Activity = { shake: 0.7, turn: 0.1, lux: 400, minutes: 15 };
-const ACTIVITIES = [RESTING, RESTING, RESTING, IN_A_POCKET, IN_A_POCKET, IN_A_POCKET, WALKING, WALKING, WALKING, DRIVING];
+const ACTIVITIES = [
+  RESTING,
+  RESTING,
+  RESTING,
+  IN_A_POCKET,
+  IN_A_POCKET,
+  IN_A_POCKET,
+  WALKING,
+  WALKING,
+  WALKING,
+  DRIVING,
+];
 const RESTLESS = { shake: 0.5, turn: 0.3 };
 const HANDLING = { shake: 4, turn: 2.5 };
 
@@ -37,18 +48,34 @@ function isWithin(spans: readonly Span[], time: number): boolean {
  * One day's readings, five a minute, in the order of `CHANNELS`. Everyday activity is drawn
  * without regard to events, so only `restless` and `handling` tie the sensors to them.
  */
-export function* simulateMotion(person: Person, day: Day, seed: number): Generator<[time: number, values: number[]]> {
+export function* simulateMotion(
+  person: Person,
+  day: Day,
+  seed: number,
+): Generator<[time: number, values: number[]]> {
   const random = new Random(seed, 'motion', person.id, day.awake[0]);
-  const absent = SENSORS.filter((sensor) => !person.sensors.includes(sensor)).flatMap((sensor) => AXES[sensor]);
+  const absent = SENSORS.filter((sensor) => !person.sensors.includes(sensor)).flatMap(
+    (sensor) => AXES[sensor],
+  );
   let bout = { activity: RESTING, until: 0, down: [0, 0, 1], north: [1, 0, 0], lux: 0 };
   for (let time = day.awake[0]; time < day.awake[1]; time += INTERVAL) {
     if (time >= bout.until) {
       const activity = random.pick(ACTIVITIES);
-      const until = time - Math.log(1 - random.uniform()) * activity.minutes * MINUTE;
-      bout = { activity, until, down: direction(random), north: direction(random), lux: activity.lux * Math.exp(random.normal()) };
+      const until = time + random.exponential() * activity.minutes * MINUTE;
+      bout = {
+        activity,
+        until,
+        down: direction(random),
+        north: direction(random),
+        lux: activity.lux * Math.exp(random.normal()),
+      };
     }
     // Restlessness comes in fits and starts, where walking is steady.
-    const extra = isWithin(day.handling, time) ? HANDLING : isWithin(day.restless, time) && random.chance(0.35) ? RESTLESS : undefined;
+    const extra = isWithin(day.handling, time)
+      ? HANDLING
+      : isWithin(day.restless, time) && random.chance(0.35)
+        ? RESTLESS
+        : undefined;
     const shake = person.vigour * Math.hypot(bout.activity.shake, extra?.shake ?? 0);
     const turn = person.vigour * Math.hypot(bout.activity.turn, extra?.turn ?? 0);
     const values = [

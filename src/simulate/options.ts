@@ -3,7 +3,11 @@ import { z } from 'zod';
 const share = z.number().min(0).max(1);
 
 export const simulateOptions = z.strictObject({
-  seed: z.int().min(0).max(2 ** 32 - 1).default(1),
+  seed: z
+    .int()
+    .min(0)
+    .max(2 ** 32 - 1)
+    .default(1),
   people: z.int().min(1).max(10_000).default(8),
   baselineDays: z.int().min(1).max(365).default(14),
   /** With 0 nobody quits. */

@@ -11,15 +11,24 @@ const PRECISION = CHANNELS.map((name) => (/^(acc|gyro)/.test(name) ? 1000 : 10))
 
 function* sensorLines(person: Person, day: Day, seed: number): Generator<string> {
   for (const [time, values] of simulateMotion(person, day, seed)) {
-    const cells = values.map((value, i) => (Number.isNaN(value) ? '' : Math.round(value * PRECISION[i]) / PRECISION[i]));
+    const cells = values.map((value, i) =>
+      Number.isNaN(value) ? '' : Math.round(value * PRECISION[i]) / PRECISION[i],
+    );
     yield `${person.id},${isoTime(time)},${cells}`;
   }
 }
 
 /** The files of a simulated study, each made as it is read. */
-export function simulatedFiles(simulation: Simulation, onProgress?: (share: number) => void): Record<string, Iterable<string>> {
+export function simulatedFiles(
+  simulation: Simulation,
+  onProgress?: (share: number) => void,
+): Record<string, Iterable<string>> {
   const people = Array.from({ length: simulation.people }, (_, index) => simulatePerson(index, simulation));
-  function* daily(header: string, lines: (person: Person, day: Day) => Iterable<string>, report?: typeof onProgress): Generator<string> {
+  function* daily(
+    header: string,
+    lines: (person: Person, day: Day) => Iterable<string>,
+    report?: typeof onProgress,
+  ): Generator<string> {
     yield header;
     for (const [index, person] of people.entries()) {
       for (const day of person.days) yield* lines(person, simulateDay(person, day, simulation));
@@ -35,14 +44,26 @@ export function simulatedFiles(simulation: Simulation, onProgress?: (share: numb
     ]),
     'participants.csv': inPieces([
       'participant,timezone,quit_date,age,sex',
-      ...people.map(({ id, timezone, quitDay, age, sex }) => [id, timezone, quitDay && isoDate(quitDay), age, sex].join()),
+      ...people.map(({ id, timezone, quitDay, age, sex }) =>
+        [id, timezone, quitDay && isoDate(quitDay), age, sex].join(),
+      ),
     ]),
     'events.csv': inPieces(
-      daily('participant,time,event,level', ({ id }, { reports }) => reports.map(({ time, event, level }) => [id, isoTime(time), event, level].join())),
+      daily('participant,time,event,level', ({ id }, { reports }) =>
+        reports.map(({ time, event, level }) => [id, isoTime(time), event, level].join()),
+      ),
     ),
     'surveys.csv': inPieces(
-      daily('participant,time,survey,trigger', ({ id }, { checkIn }) => (checkIn ? [`${id},${isoTime(checkIn)},evening,scheduled`] : [])),
+      daily('participant,time,survey,trigger', ({ id }, { checkIn }) =>
+        checkIn ? [`${id},${isoTime(checkIn)},evening,scheduled`] : [],
+      ),
     ),
-    'sensors.csv': inPieces(daily(`participant,time,${CHANNELS}`, (person, day) => sensorLines(person, day, simulation.seed), onProgress)),
+    'sensors.csv': inPieces(
+      daily(
+        `participant,time,${CHANNELS}`,
+        (person, day) => sensorLines(person, day, simulation.seed),
+        onProgress,
+      ),
+    ),
   };
 }

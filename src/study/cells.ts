@@ -4,9 +4,7 @@ import { anyOf } from '../core/text.ts';
 export type DecimalMark = '.' | ',';
 
 /** What R, pandas, SPSS, databases and spreadsheets write for a missing value. */
-export const MISSING = ['', 'NA', 'N/A', 'NaN', 'nan', 'NULL', 'null', 'None', '#N/A', '#NULL!', '.', '-'];
-
-const missing = new Set(MISSING.map((word) => word.toLowerCase()));
+const MISSING = new Set(['', 'na', 'n/a', 'nan', 'null', 'none', '#n/a', '#null!', '.', '-']);
 const PLAIN = /^[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?$/i;
 const COULD_BE_THOUSANDS = /^[-+]?[1-9]\d{0,2}[.,]\d{3}$/;
 const GROUPED = {
@@ -15,12 +13,15 @@ const GROUPED = {
 };
 
 export function isMissing(text: string): boolean {
-  return text.length <= 6 && missing.has(text.toLowerCase());
+  return text.length <= 6 && MISSING.has(text.toLowerCase());
 }
 
 /** "Quit Date", "quit-date" and "quit.date" all name the column `quit_date`. */
 export function columnName(header: string): string {
-  return header.trim().toLowerCase().replace(/[\s.-]+/g, '_');
+  return header
+    .trim()
+    .toLowerCase()
+    .replace(/[\s.-]+/g, '_');
 }
 
 /** The decimal mark that a cell proves. 1,234 proves none. */

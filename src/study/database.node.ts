@@ -1,5 +1,5 @@
-import type { DuckDBConnection } from '@duckdb/node-api';
 import { resolve } from 'node:path';
+import type { DuckDBConnection } from '@duckdb/node-api';
 
 export function sqlText(text: string): string {
   return `'${text.replaceAll("'", "''")}'`;

@@ -23,12 +23,15 @@ export async function listFolder(folder: string): Promise<StudyFiles> {
   for (const table of TABLE_NAMES) {
     const files = names.filter((name) => tableNamed(name) === table);
     if (files.length > 1) {
-      throw new UnlitError('bad-input', `${allOf(files)} are the same table.`, 'Keep one of them.', { file: folder });
+      throw new UnlitError('bad-input', `${allOf(files)} are the same table.`, 'Keep one of them.', {
+        file: folder,
+      });
     }
     if (files.length === 1) tables[table] = join(folder, files[0]);
   }
   const settings = names.find((name) => /^study\.ya?ml$/i.test(name));
-  const looksLikeData = (name: string): boolean => isTableFile(name) || /\.(xls|ods|json|txt|sav)$/i.test(name);
+  const looksLikeData = (name: string): boolean =>
+    isTableFile(name) || /\.(xls|ods|json|txt|sav)$/i.test(name);
   const ignored = names.filter((name) => looksLikeData(name) && !tableNamed(name));
   return { tables, settings: settings && join(folder, settings), ignored };
 }
@@ -44,7 +47,9 @@ export async function findStudyFiles(path: string, bare?: TableName): Promise<St
   }
   if (!found || !bare) {
     const problem = found ? 'This is a file.' : 'There is no such file or folder.';
-    throw new UnlitError('bad-input', problem, 'Give the folder that holds the study’s tables.', { file: path });
+    throw new UnlitError('bad-input', problem, 'Give the folder that holds the study’s tables.', {
+      file: path,
+    });
   }
   // Only a table under its own name is taken to belong to the study around it.
   const beside = tableNamed(basename(path)) === bare ? await listFolder(dirname(path)) : undefined;

@@ -28,7 +28,11 @@ interface TimedRecord {
 }
 
 /** Checks and visits each row of a table that has a participant and a time. */
-export async function readTimed(table: Table, roster: Roster, visit: (record: TimedRecord) => void): Promise<TableTally> {
+export async function readTimed(
+  table: Table,
+  roster: Roster,
+  visit: (record: TimedRecord) => void,
+): Promise<TableTally> {
   const tally = emptyTally();
   tally.rows = await table.each((row) => {
     const person = roster.get(row.required('participant'));
@@ -68,7 +72,10 @@ export async function readEvents(table: Table, roster: Roster): Promise<TableTal
   });
   if (firstRow && !hasTimeOfDay) {
     const remedy = 'Put date and time of day together in the time column, such as 2024-05-01 14:30.';
-    throw new UnlitError('bad-input', 'The events have dates but no times of day.', remedy, { file: table.file, row: firstRow });
+    throw new UnlitError('bad-input', 'The events have dates but no times of day.', remedy, {
+      file: table.file,
+      row: firstRow,
+    });
   }
   for (const person of roster.people) person.events.sort((a, b) => a.time - b.time);
   return tally;

@@ -50,7 +50,14 @@ export class Roster {
         alike ? `Spell them as there: ${quote(alike.id)}.` : 'Add them there, or correct the id.',
       );
     }
-    const person = { id, index: this.people.length, clock: this.#fallback, baseline: {}, events: [], answers: [] };
+    const person = {
+      id,
+      index: this.people.length,
+      clock: this.#fallback,
+      baseline: {},
+      events: [],
+      answers: [],
+    };
     this.people.push(person);
     this.#byId.set(id, person);
     return person;

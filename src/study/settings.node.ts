@@ -18,7 +18,8 @@ export type StudySettings = z.output<typeof schema>;
 
 export async function readSettings(file: string | undefined): Promise<StudySettings> {
   if (!file) return schema.parse({});
-  const fail = (problem: string, remedy = 'Correct it.'): UnlitError => new UnlitError('bad-input', problem, remedy, { file });
+  const fail = (problem: string, remedy = 'Correct it.'): UnlitError =>
+    new UnlitError('bad-input', problem, remedy, { file });
   const { parse } = await import('yaml');
   const content = await readFile(file, 'utf8')
     .then((text) => parse(text) ?? {})
@@ -26,7 +27,10 @@ export async function readSettings(file: string | undefined): Promise<StudySetti
       throw fail(`${messageOf(error).split('\n')[0].replace(/:$/, '')}.`);
     });
   if (content.format > STUDY_FORMAT) {
-    throw fail(`The study has format ${content.format}, and this Unlit reads up to ${STUDY_FORMAT}.`, 'Upgrade Unlit.');
+    throw fail(
+      `The study has format ${content.format}, and this Unlit reads up to ${STUDY_FORMAT}.`,
+      'Upgrade Unlit.',
+    );
   }
   const { data, error } = schema.safeParse(content);
   if (!data) throw fail(`${error.issues[0].path.join('.') || 'The file'}: ${error.issues[0].message}.`);

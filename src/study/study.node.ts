@@ -2,13 +2,13 @@ import { UnlitError } from '../core/errors.ts';
 import type { RunHooks } from '../core/progress.ts';
 import { zoneNamed } from '../core/time.ts';
 import { findStudyFiles, type StudyFiles } from './folder.node.ts';
+import type { ReadOptions } from './options.ts';
 import { readParticipants, readTravel } from './people.node.ts';
 import { emptyTally, readEvents, readTimed, type TableTally } from './records.node.ts';
 import { Roster } from './roster.ts';
 import { readSettings, type StudySettings } from './settings.node.ts';
 import { FORMAT_ADVICE, openTable, type Table } from './table.node.ts';
 import { TABLES, type TableName } from './tables.ts';
-import type { ReadOptions } from './options.ts';
 
 export interface Study {
   path: string;
@@ -22,7 +22,10 @@ export interface Study {
 }
 
 /** Reads the study's settings and its people. `bare` is the table that a single file would be. */
-export async function openStudy(path: string, options: ReadOptions & RunHooks & { bare?: TableName } = {}): Promise<Study> {
+export async function openStudy(
+  path: string,
+  options: ReadOptions & RunHooks & { bare?: TableName } = {},
+): Promise<Study> {
   const files = await findStudyFiles(path, options.bare);
   const settings = await readSettings(files.settings);
   const zone = options.timezone ?? settings.timezone;
@@ -35,14 +38,23 @@ export async function openStudy(path: string, options: ReadOptions & RunHooks & 
     tallies: {},
     async table(name) {
       const file = files.tables[name];
-      if (file) return openTable(file, TABLES[name], { dates: options.dates ?? settings.dates, signal: options.signal });
+      if (file)
+        return openTable(file, TABLES[name], {
+          dates: options.dates ?? settings.dates,
+          signal: options.signal,
+        });
       const remedy = `Add ${name}.csv with the columns ${TABLES[name].required.join(', ')}. ${FORMAT_ADVICE}`;
       throw new UnlitError('bad-input', `The study has no ${name} table.`, remedy, { file: path });
     },
   };
-  for (const name of files.ignored) options.onNote?.(`${name} is not read: its name or format is not that of a study’s table.`);
-  for (const [name, read] of [['participants', readParticipants], ['timezones', readTravel]] as const) {
-    if (files.tables[name]) study.tallies[name] = { ...emptyTally(), rows: await read(await study.table(name), roster) };
+  for (const name of files.ignored)
+    options.onNote?.(`${name} is not read: its name or format is not that of a study’s table.`);
+  for (const [name, read] of [
+    ['participants', readParticipants],
+    ['timezones', readTravel],
+  ] as const) {
+    if (files.tables[name])
+      study.tallies[name] = { ...emptyTally(), rows: await read(await study.table(name), roster) };
   }
   return study;
 }
@@ -53,6 +65,8 @@ export async function readReports(study: Study): Promise<void> {
   if (files.tables.events) tallies.events = await readEvents(await study.table('events'), roster);
   for (const name of ['surveys', 'photos'] as const) {
     if (!files.tables[name]) continue;
-    tallies[name] = await readTimed(await study.table(name), roster, ({ person, time }) => person.answers.push(time));
+    tallies[name] = await readTimed(await study.table(name), roster, ({ person, time }) =>
+      person.answers.push(time),
+    );
   }
 }

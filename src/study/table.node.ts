@@ -39,7 +39,12 @@ export function isTableFile(file: string): boolean {
 function unreadable(file: string, error: unknown): UnlitError {
   if (error instanceof UnlitError) return error;
   const problem = `The file cannot be read (${messageOf(error).split('\n')[0]}).`;
-  return new UnlitError('bad-input', problem, 'Check that it is whole and that its ending names its format.', { file });
+  return new UnlitError(
+    'bad-input',
+    problem,
+    'Check that it is whole and that its ending names its format.',
+    { file },
+  );
 }
 
 function findColumns(file: string, source: Source, spec: TableSpec): Map<string, number> {
@@ -48,13 +53,29 @@ function findColumns(file: string, source: Source, spec: TableSpec): Map<string,
   const absent = spec.required.filter((name) => !names.includes(name));
   // JSON Lines has no header, so an empty file is an empty table.
   if (absent.length > 0 && (names.length > 0 || source.headerRow)) {
-    const found = source.header.slice(0, 15).map((name) => quote(name.trim())).join(', ') || 'no header';
+    const found =
+      source.header
+        .slice(0, 15)
+        .map((name) => quote(name.trim()))
+        .join(', ') || 'no header';
     const problem = `There is no column ${allOf(absent.map(quote))} (found ${found}).`;
-    throw new UnlitError('bad-input', problem, `Name the columns ${allOf(spec.required)} in the header.`, place);
+    throw new UnlitError(
+      'bad-input',
+      problem,
+      `Name the columns ${allOf(spec.required)} in the header.`,
+      place,
+    );
   }
-  const twice = [...spec.required, ...spec.optional].find((name) => names.indexOf(name) !== names.lastIndexOf(name));
+  const twice = [...spec.required, ...spec.optional].find(
+    (name) => names.indexOf(name) !== names.lastIndexOf(name),
+  );
   if (twice) {
-    throw new UnlitError('bad-input', `The column ${quote(twice)} appears twice.`, 'Remove or rename one.', place);
+    throw new UnlitError(
+      'bad-input',
+      `The column ${quote(twice)} appears twice.`,
+      'Remove or rename one.',
+      place,
+    );
   }
   return new Map(names.map((name, index) => [name, index]));
 }
@@ -88,7 +109,11 @@ async function visitRows(table: Table, visit: (row: Row) => void, signal?: Abort
       try {
         if (cells.length > width && cells.slice(width).some((cell) => cell.trim() !== '')) {
           const problem = `This row has ${cells.length} cells, but the header has ${width}.`;
-          throw new UnlitError('bad-input', problem, 'Put quotes around any cell that contains the separator.');
+          throw new UnlitError(
+            'bad-input',
+            problem,
+            'Put quotes around any cell that contains the separator.',
+          );
         }
         visit(new Row(table, cells, row));
       } catch (error) {

@@ -16,8 +16,9 @@ export const EARLIEST = Date.UTC(1990, 0, 1);
 export const LATEST = Date.UTC(2100, 0, 1);
 
 const SPREADSHEET_EPOCH = Date.UTC(1899, 11, 30);
-const MONTHS =
-  'january february march april may june july august september october november december'.split(' ');
+const MONTHS = 'january february march april may june july august september october november december'.split(
+  ' ',
+);
 
 const WEEKDAY = /^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? /;
 const EITHER_ORDER = /^(\d{1,2})[-/](\d{1,2})[-/](\d{4}|\d{2})(?!\d)/;

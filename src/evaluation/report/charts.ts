@@ -31,7 +31,11 @@ const COLOURS = 7;
 export function strokesFor(models: readonly string[], baselines: readonly string[]): Stroke[] {
   return [
     ...models.map((name, index) => ({ name, colour: `var(--s${index % COLOURS})` })),
-    ...baselines.map((name, index) => ({ name, colour: 'var(--baseline)', dash: DASHES[index % DASHES.length] })),
+    ...baselines.map((name, index) => ({
+      name,
+      colour: 'var(--baseline)',
+      dash: DASHES[index % DASHES.length],
+    })),
   ];
 }
 
@@ -55,11 +59,19 @@ export function chart({ title, note, x, y, lines = [], dots = [], guide = [] }: 
     marks: [
       Plot.line(guide, { strokeOpacity: 0.25, strokeWidth: 1 }),
       // Drawn last to first, so that the leading model lies on top.
-      ...lines.toReversed().map(({ points, colour, dash }) => Plot.line(points, { stroke: colour, strokeDasharray: dash, strokeWidth: dash ? 1.4 : 2, clip: true })),
+      ...lines.toReversed().map(({ points, colour, dash }) =>
+        Plot.line(points, {
+          stroke: colour,
+          strokeDasharray: dash,
+          strokeWidth: dash ? 1.4 : 2,
+          clip: true,
+        }),
+      ),
       ...dots.toReversed().map(({ points, colour }) => Plot.dot(points, { fill: colour, r: 3.5 })),
     ],
   });
-  for (const labelled of Array.from(svg.querySelectorAll('[aria-label]'))) labelled.removeAttribute('aria-label');
+  for (const labelled of Array.from(svg.querySelectorAll('[aria-label]')))
+    labelled.removeAttribute('aria-label');
   svg.setAttribute('role', 'img');
   svg.setAttribute('aria-label', `${title}. ${note}`);
   return html`<figure><figcaption>${title}<span>${note}</span></figcaption>${raw(svg.outerHTML)}</figure>`;

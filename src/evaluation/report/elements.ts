@@ -17,7 +17,12 @@ export function list(items: readonly Content[]): Html {
 }
 
 /** The first cell of each row is its heading. `prose` cells wrap and align left. */
-export function table(caption: string, header: readonly string[], rows: readonly Content[][], style: 'figures' | 'prose' = 'figures'): Html {
+export function table(
+  caption: string,
+  header: readonly string[],
+  rows: readonly Content[][],
+  style: 'figures' | 'prose' = 'figures',
+): Html {
   return html`<div class="table ${style}" role="group" aria-label="${caption}" tabindex="0"><table>
 <caption>${caption}</caption>
 <thead><tr>${header.map((name) => html`<th scope="col">${name}</th>`)}</tr></thead>
@@ -25,7 +30,11 @@ export function table(caption: string, header: readonly string[], rows: readonly
 </table></div>`;
 }
 
-export function estimate(value: number, [low, high]: readonly number[], format: (value: number) => string): Html {
+export function estimate(
+  value: number,
+  [low, high]: readonly number[],
+  format: (value: number) => string,
+): Html {
   return html`${format(value)} <small>${format(low)} to ${format(high)}</small>`;
 }
 

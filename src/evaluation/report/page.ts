@@ -14,7 +14,8 @@ export interface Page {
   sections: (Html | undefined)[];
 }
 
-export const SIMULATED_NOTICE = 'Simulated data. These figures test the software and say nothing about real people.';
+export const SIMULATED_NOTICE =
+  'Simulated data. These figures test the software and say nothing about real people.';
 
 /** One self-contained page: no scripts, and a policy that forbids every request. */
 export function renderPage({ title, kicker, notices, verdict, keyFigures, sections }: Page): string {

@@ -1,17 +1,27 @@
 import { html } from 'hono/html';
 import { type Rows, take } from '../../core/numbers.ts';
+import { countedPeople } from '../../core/text.ts';
 import type { Predictions } from '../cross-validate.ts';
-import { calibrationCurve, type CurvePoint, operatingCurve } from '../curves.ts';
+import { type CurvePoint, calibrationCurve, operatingCurve } from '../curves.ts';
 import type { Examples } from '../examples.ts';
 import type { Summary } from '../summary.ts';
 import { chart, charts, type Line, legend, strokesFor } from './charts.ts';
-import type { Html } from './elements.ts';
+import { type Html, paragraph } from './elements.ts';
 
 const UNIT = [0, 1];
-const DIAGONAL: Line['points'] = [[0, 0], [1, 1]];
+const DIAGONAL: Line['points'] = [
+  [0, 0],
+  [1, 1],
+];
 
 /** ROC, precision-recall, calibration and, given a budget, events caught against alerts a day. */
-export function curvePlots(examples: Examples, predictions: Predictions, rows: Rows, summary: Summary, alertsPerDay?: number): Html {
+export function curvePlots(
+  examples: Examples,
+  predictions: Predictions,
+  rows: Rows,
+  summary: Summary,
+  alertsPerDay?: number,
+): Html {
   const tested = rows.filter((row) => predictions.fold[row] >= 0);
   const [labels, events] = [take(examples.label, tested), take(examples.event, tested)];
   const strokes = strokesFor(Object.keys(summary.models), Object.keys(summary.baselines));
@@ -22,10 +32,18 @@ export function curvePlots(examples: Examples, predictions: Predictions, rows: R
   const prevalence = summary.data.positives / summary.data.rows;
   const precision = lines((at) => [at.sensitivity, at.precision], []);
   const reliability = strokes
-    .map((stroke, i): Line => ({ ...stroke, points: calibrationCurve(risks[i], labels).map((bin) => [bin.predicted, bin.observed]) }))
+    .map(
+      (stroke, i): Line => ({
+        ...stroke,
+        points: calibrationCurve(risks[i], labels).map((bin) => [bin.predicted, bin.observed]),
+      }),
+    )
     .filter(({ name }) => name in summary.models);
   const highest = (values: number[]): number[] => [0, Math.min(1, 1.08 * Math.max(...values))];
   const reach = highest(reliability.flatMap(({ points }) => points.flat()));
+
+  // Rare events would otherwise put nine tenths in one corner.
+  const scale = prevalence < 0.1 ? 'sqrt' : 'linear';
 
   const figures = [
     chart({
@@ -40,18 +58,29 @@ export function curvePlots(examples: Examples, predictions: Predictions, rows: R
       title: 'Precision and recall',
       note: 'The level line is the share of positives.',
       x: { label: 'Recall', domain: UNIT },
-      y: { label: 'Precision', domain: highest(precision.flatMap(({ points }) => points.filter(([recall]) => recall >= 0.02).map(([, y]) => y))) },
+      y: {
+        label: 'Precision',
+        domain: highest(
+          precision.flatMap(({ points }) => points.filter(([recall]) => recall >= 0.02).map(([, y]) => y)),
+        ),
+      },
       lines: precision,
-      guide: [[0, prevalence], [1, prevalence]],
+      guide: [
+        [0, prevalence],
+        [1, prevalence],
+      ],
     }),
     chart({
       title: 'Calibration',
       note: 'By tenth of predicted risk. The diagonal is perfect.',
-      x: { label: 'Predicted risk', domain: reach },
-      y: { label: 'Observed rate', domain: reach },
+      x: { label: 'Predicted risk', domain: reach, type: scale },
+      y: { label: 'Observed rate', domain: reach, type: scale },
       lines: reliability,
       dots: reliability,
-      guide: [[0, 0], [reach[1], reach[1]]],
+      guide: [
+        [0, 0],
+        [reach[1], reach[1]],
+      ],
     }),
   ];
   if (alertsPerDay !== undefined) {
@@ -64,7 +93,13 @@ export function curvePlots(examples: Examples, predictions: Predictions, rows: R
         x: { label: 'Alerts a person a day', domain: [0, most] },
         y: { label: 'Share of events caught', domain: UNIT },
         lines: lines((at) => [at.alerts / days, at.caught]),
-        guide: alertsPerDay <= most ? [[alertsPerDay, 0], [alertsPerDay, 1]] : [],
+        guide:
+          alertsPerDay <= most
+            ? [
+                [alertsPerDay, 0],
+                [alertsPerDay, 1],
+              ]
+            : [],
       }),
     );
   }
@@ -75,12 +110,28 @@ export function curvePlots(examples: Examples, predictions: Predictions, rows: R
 export function peoplePlot(summary: Summary, model: string, baseline: string): Html {
   const people = summary.people.filter(({ auc }) => Number.isFinite(auc[model]));
   const [lead, rival] = strokesFor([model], [baseline]);
-  return chart({
+  const count = (holds: (auc: Record<string, number>) => boolean): number =>
+    people.filter(({ auc }) => holds(auc)).length;
+  const words = `Of the ${countedPeople(people.length)} with both classes, ${model} is above chance for ${count((auc) => auc[model] > 0.5)} and above ${baseline} for ${count((auc) => auc[model] > auc[baseline])}. People are numbered by their result, never by their id.`;
+  const plot = chart({
     title: 'AUC of each person',
     note: `Blue is ${model} and grey is ${baseline}. The level line is chance.`,
-    x: { label: 'People, best first', domain: [0.5, people.length + 0.5], tickFormat: 'd', ticks: Math.min(people.length, 8), grid: false },
+    x: {
+      label: 'People, best first',
+      domain: [0.5, people.length + 0.5],
+      tickFormat: 'd',
+      ticks: Math.min(people.length, 8),
+      grid: false,
+    },
     y: { label: 'AUC', domain: UNIT },
-    dots: [lead, rival].map((stroke) => ({ ...stroke, points: people.map(({ auc }, i) => [i + 1, auc[stroke.name]]) })),
-    guide: [[0.5, 0.5], [people.length + 0.5, 0.5]],
+    dots: [lead, rival].map((stroke) => ({
+      ...stroke,
+      points: people.map(({ auc }, i) => [i + 1, auc[stroke.name]]),
+    })),
+    guide: [
+      [0.5, 0.5],
+      [people.length + 0.5, 0.5],
+    ],
   });
+  return charts([plot, paragraph(words)]);
 }

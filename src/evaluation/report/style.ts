@@ -12,7 +12,7 @@ h1 { margin: 0 0 .6rem; font-size: clamp(1.3rem, 4vw, 1.85rem); line-height: 1.2
 h2 { margin: 2.8rem 0 .6rem; font-size: 1.25rem; }
 p, ul { max-width: 50rem; margin: .5rem 0; }
 small, caption, figcaption span, .kicker { color: var(--soft); }
-.kicker { margin-bottom: 1rem; }
+.kicker { max-width: none; margin-bottom: 1rem; }
 .notice { max-width: none; margin: 0 0 1rem; padding: .6rem 1rem; border: 1px dashed var(--unsure); border-radius: .5rem; color: var(--unsure); }
 .verdict, figure, .table, pre { background: var(--card); border: 1px solid var(--rule); border-radius: .6rem; }
 .verdict { padding: 1.4rem; border-top: .3rem solid var(--tone); }
@@ -27,7 +27,7 @@ th, td { padding: .45rem .8rem; text-align: right; vertical-align: baseline; }
 thead th { color: var(--soft); font-weight: 500; vertical-align: bottom; }
 tbody tr { border-top: 1px solid var(--rule); } tbody th { font-weight: 600; } td, tbody th { white-space: nowrap; }
 th:first-child, .prose :is(th, td) { text-align: left; } .prose :is(th, td) { white-space: normal; }
-.plots { display: grid; grid-template-columns: repeat(auto-fit, minmax(min(24rem, 100%), 1fr)); gap: 1rem; }
+.plots { display: grid; grid-template-columns: repeat(auto-fill, minmax(min(24rem, 100%), 1fr)); gap: 1rem; }
 figure { margin: 0; padding: .9rem; } figcaption { font-weight: 600; } figcaption span { display: block; font-size: .85rem; font-weight: 400; }
 figure > svg { display: block; width: 100%; height: auto; background: none; }
 .legend { display: flex; flex-wrap: wrap; gap: .2rem 1.1rem; max-width: none; padding: 0; list-style: none; font-size: .9rem; }

@@ -20,7 +20,10 @@ export function outcomeLabel(outcome: Comparison['outcome']): Html {
 function eachModel({ models, baselines }: Summary, cells: (figures: ModelFigures) => Content[]): Content[][] {
   return [
     ...Object.entries(models).map(([name, figures]) => [name, ...cells(figures)]),
-    ...Object.entries(baselines).map(([name, figures]) => [html`${name} <small>baseline</small>`, ...cells(figures)]),
+    ...Object.entries(baselines).map(([name, figures]) => [
+      html`${name} <small>baseline</small>`,
+      ...cells(figures),
+    ]),
   ];
 }
 
@@ -31,7 +34,9 @@ export function rankingTable(summary: Summary): Html {
     eachModel(summary, (figures) => [
       estimate(figures.auc, figures.aucInterval, fixed),
       estimate(figures.averagePrecision, figures.averagePrecisionInterval, fixed),
-      ...[figures.aucWithinFolds, figures.aucWithinPeople, figures.medianPersonAuc].map((value) => fixed(value)),
+      ...[figures.aucWithinFolds, figures.aucWithinPeople, figures.medianPersonAuc].map((value) =>
+        fixed(value),
+      ),
     ]),
   );
 }
@@ -39,7 +44,15 @@ export function rankingTable(summary: Summary): Html {
 export function alertTable(summary: Summary): Html {
   return table(
     'Alerts at the threshold set in training, and calibration',
-    ['Model', 'Alerts a day', 'Events caught', 'Alerts that were right', 'Mean risk', 'Calibration slope', 'Brier score'],
+    [
+      'Model',
+      'Alerts a day',
+      'Events caught',
+      'Alerts that were right',
+      'Mean risk',
+      'Calibration slope',
+      'Brier score',
+    ],
     eachModel(summary, (figures) => [
       fixed(figures.alertsPerDay, 1),
       ...[figures.eventsCaught, figures.precision, figures.meanRisk].map(percent),
@@ -53,7 +66,9 @@ export function accuracyTable(summary: Summary): Html {
   return table(
     'Classification at a risk of 0.5',
     ['Model', 'Accuracy', 'Sensitivity', 'Specificity', 'Precision', 'F1'],
-    eachModel(summary, ({ accuracy, sensitivity, specificity, precision, f1 }) => [accuracy, sensitivity, specificity, precision, f1].map((value) => fixed(value))),
+    eachModel(summary, ({ accuracy, sensitivity, specificity, precision, f1 }) =>
+      [accuracy, sensitivity, specificity, precision, f1].map((value) => fixed(value)),
+    ),
   );
 }
 
@@ -65,7 +80,9 @@ export function comparisonTable({ comparisons }: Summary, phrases: Phrases): Htm
       model,
       outcomeLabel(outcome),
       phrases[baseline],
-      ...[withinFolds, withinPeople].map(({ difference, interval }) => estimate(difference, interval, signed)),
+      ...[withinFolds, withinPeople].map(({ difference, interval }) =>
+        estimate(difference, interval, signed),
+      ),
     ]),
   );
 }
@@ -75,7 +92,12 @@ export function peopleTable({ people }: Summary, names: readonly string[], unit:
   return table(
     'AUC of each person; a dash means that they had only one class',
     ['Person', capitalise(unit), 'Positive', ...names],
-    people.map(({ rows, positives, auc }, index) => [`${index + 1}`, whole(rows), whole(positives), ...names.map((name) => fixed(auc[name]))]),
+    people.map(({ rows, positives, auc }, index) => [
+      `${index + 1}`,
+      whole(rows),
+      whole(positives),
+      ...names.map((name) => fixed(auc[name])),
+    ]),
   );
 }
 
@@ -84,6 +106,12 @@ export function foldTable({ folds }: Summary, model: string, unit: string): Html
   return table(
     `Folds, with the results of ${model}`,
     ['Fold', 'Training: people', unit, 'positive', 'Test: people', unit, 'positive', 'Threshold', 'AUC'],
-    folds.map(({ train, test, auc, threshold }, index) => [`${index + 1}`, ...counts(train), ...counts(test), fixed(threshold[model]), fixed(auc[model])]),
+    folds.map(({ train, test, auc, threshold }, index) => [
+      `${index + 1}`,
+      ...counts(train),
+      ...counts(test),
+      fixed(threshold[model]),
+      fixed(auc[model]),
+    ]),
   );
 }

@@ -19,12 +19,15 @@ const PRIOR_WINDOWS = 100;
 const MISSINGNESS_LEVELS = 16 * 16 * 4 * 2;
 
 /** A learner so quick that it runs in the calling process. */
-function instant(name: string, fit: (train: Rows) => { score: (row: number) => number; fitted?: Member }): Learner<Member> {
+function instant(
+  name: string,
+  learn: (train: Rows) => { score: (row: number) => number; fitted?: Member },
+): Learner<Member> {
   return {
     name,
     cost: { train: 0, score: 0 },
     async fit({ train, heldOut, target }) {
-      const { score, fitted } = fit(train);
+      const { score, fitted } = learn(train);
       const scores = (rows: Rows): Float64Array => new Float64Array(rows).map(score);
       return { heldOut: scores(heldOut), target: scores(target), rounds: 1, fitted };
     },
@@ -46,10 +49,18 @@ function missingnessLevel({ sensors, triggers, minutes }: Windows, row: number):
   return ((sensors[row] * 16 + triggers[row]) * 4 + (5 - countBits(minutes[row]))) * 2 + (minutes[row] >> 4);
 }
 
-export function baselineModels(windows: Windows, labelled: Labelled, clocks: Learner<Member>[]): Model<Member>[] {
+export function baselineModels(
+  windows: Windows,
+  labelled: Labelled,
+  clocks: Learner<Member>[],
+): Model<Member>[] {
   const { label, eventsSoFar, windowsSoFar } = labelled;
   const missingness = instant('missingness', (train) => {
-    const logOdds = fitRates(train.map((row) => missingnessLevel(windows, row)), take(label, train), MISSINGNESS_LEVELS);
+    const logOdds = fitRates(
+      train.map((row) => missingnessLevel(windows, row)),
+      take(label, train),
+      MISSINGNESS_LEVELS,
+    );
     return { score: (row) => logOdds[missingnessLevel(windows, row)] };
   });
   const ownRate = instant('own-rate', (train) => {

@@ -52,7 +52,12 @@ function chooseInputs(windows: Windows, study: Study, asked: Input[] | undefined
   const absent = asked?.filter((input) => !present.includes(input)) ?? [];
   if (absent.length === 0) return present.filter((input) => asked?.includes(input) ?? true);
   const place = { file: study.files.tables.sensors ?? study.path };
-  throw new UnlitError('not-enough-data', `There are no readings of ${allOf(absent)}.`, `Give --sensors some of ${present.join(', ')}.`, place);
+  throw new UnlitError(
+    'not-enough-data',
+    `There are no readings of ${allOf(absent)}.`,
+    `Give --sensors some of ${present.join(', ')}.`,
+    place,
+  );
 }
 
 function requireBothClasses(labelled: Labelled, rows: Rows, study: Study): void {
@@ -88,7 +93,13 @@ export async function loadDataset(path: string, settings: TrainSettings, hooks: 
   const labelled = labelWindows(windows, people, labelling);
   const natural = settings.phase ? inPhase(labelled, labelled.rows, settings.phase) : labelled.rows;
   const balanced = (phase: Phase): Rows =>
-    downsample(windows, labelled.label, inPhase(labelled, natural, phase), inputs, new Random(settings.seed, 'downsample', phase));
+    downsample(
+      windows,
+      labelled.label,
+      inPhase(labelled, natural, phase),
+      inputs,
+      new Random(settings.seed, 'downsample', phase),
+    );
   requireBothClasses(labelled, natural, study);
   const rows = paper ? concatRows(PHASES.map(balanced)).sort() : natural;
   return { ...recording, study, labelling, labelled, inputs, natural, rows };

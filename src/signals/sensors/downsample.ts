@@ -16,7 +16,9 @@ function summaries(windows: Windows, rows: Rows, inputs: readonly Input[]): Floa
       point[cell % width] += value / STEPS;
       point[width + (cell % width)] += value ** 2 / STEPS;
     }
-    return point.map((value, i) => (i < width ? value : Math.sqrt(Math.max(0, value - point[i - width] ** 2))));
+    return point.map((value, i) =>
+      i < width ? value : Math.sqrt(Math.max(0, value - point[i - width] ** 2)),
+    );
   });
 }
 
@@ -46,10 +48,21 @@ export function tomekLinks(points: readonly Float64Array[], firstMajority: numbe
  * The paper's balanced sample. It draws twice as many of the larger class as the smaller has,
  * drops those in a Tomek link as noise, and keeps as many as the smaller class has.
  */
-export function downsample(windows: Windows, labels: Uint8Array, rows: Rows, inputs: readonly Input[], random: Random): Rows {
-  const [minority, majority] = [1, 0].map((label) => rows.filter((row) => labels[row] === label)).sort((a, b) => a.length - b.length);
+export function downsample(
+  windows: Windows,
+  labels: Uint8Array,
+  rows: Rows,
+  inputs: readonly Input[],
+  random: Random,
+): Rows {
+  const [minority, majority] = [1, 0]
+    .map((label) => rows.filter((row) => labels[row] === label))
+    .sort((a, b) => a.length - b.length);
   const drawn = random.shuffle(majority).subarray(0, 2 * minority.length);
   const noise = tomekLinks(summaries(windows, concatRows([minority, drawn]), inputs), minority.length);
   const kept = drawn.filter((_, i) => !noise.has(minority.length + i)).subarray(0, minority.length);
-  return concatRows([minority.length > kept.length ? random.shuffle(minority).subarray(0, kept.length) : minority, kept]).sort();
+  return concatRows([
+    minority.length > kept.length ? random.shuffle(minority).subarray(0, kept.length) : minority,
+    kept,
+  ]).sort();
 }

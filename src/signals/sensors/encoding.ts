@@ -1,7 +1,7 @@
 import { clamp, type Rows } from '../../core/numbers.ts';
 import type { Random } from '../../core/random.ts';
-import { SENSORS, type Sensor } from '../../core/records.ts';
-import { tilted } from './augment.ts';
+import { AXES, type Sensor } from '../../core/records.ts';
+import { carriedOtherwise } from './augment.ts';
 import { axesOf, type Input, readSeries, type Series, sensorsAmong } from './series.ts';
 import { cellsOf, STEPS, slotOfDay, WINDOWS_PER_DAY, type Windows } from './windows.ts';
 
@@ -40,8 +40,11 @@ export function widthOf({ columns, flags, time }: Encoding): number {
   return columns.length + flags.length + TIME_COLUMNS[time];
 }
 
-function lacks(windows: Windows, row: number, sensor: Sensor): boolean {
-  return (windows.sensors[row] & (1 << SENSORS.indexOf(sensor))) === 0;
+function lacks(cells: Float32Array, sensor: Sensor): boolean {
+  const axes = AXES[sensor];
+  for (let at = axes[0] * STEPS; at < (axes[0] + axes.length) * STEPS; at++)
+    if (!Number.isNaN(cells[at])) return false;
+  return true;
 }
 
 /** Fills `values`, where a gap repeats the reading before it. False if there is no reading. */
@@ -67,11 +70,19 @@ function columnsOf(sensor: Sensor): Pick<Column, 'series' | 'unit'>[] {
   const levels = axesOf(sensor).map((series) => ({ series }));
   if (sensor === 'light') return levels;
   // A gyroscope has no level to speak of: at rest it reads zero.
-  return [...(sensor === 'gyro' ? [] : levels), ...levels.map((level) => ({ ...level, unit: MOVEMENT_UNIT[sensor] }))];
+  return [
+    ...(sensor === 'gyro' ? [] : levels),
+    ...levels.map((level) => ({ ...level, unit: MOVEMENT_UNIT[sensor] })),
+  ];
 }
 
 /** `reduced` gives the paper's columns: one for each sensor, and one for the time. */
-export function fitEncoding(windows: Windows, rows: Rows, inputs: readonly Input[], reduced: boolean): Encoding {
+export function fitEncoding(
+  windows: Windows,
+  rows: Rows,
+  inputs: readonly Input[],
+  reduced: boolean,
+): Encoding {
   const sensors = sensorsAmong(inputs);
   const columns = sensors
     .flatMap((sensor) => (reduced ? [{ series: sensor }] : columnsOf(sensor)))
@@ -91,7 +102,9 @@ export function fitEncoding(windows: Windows, rows: Rows, inputs: readonly Input
     });
   return {
     columns,
-    flags: reduced ? [] : sensors.filter((sensor) => rows.some((row) => lacks(windows, row, sensor))),
+    flags: reduced
+      ? []
+      : sensors.filter((sensor) => rows.some((row) => lacks(cellsOf(windows, row), sensor))),
     time: inputs.includes('time') ? (reduced ? 'line' : 'circle') : 'none',
   };
 }
@@ -106,18 +119,22 @@ export function encode(windows: Windows, rows: Rows, encoding: Encoding, augment
     at++;
   };
   rows.forEach((row, index) => {
-    const cells = augment ? tilted(cellsOf(windows, row), augment) : cellsOf(windows, row);
+    const cells = augment ? carriedOtherwise(cellsOf(windows, row), augment) : cellsOf(windows, row);
     at = index * STEPS * width;
     for (const column of encoding.columns) {
       const { mean, deviation } = column;
       if (deviation > 0 && readColumn(cells, column)) {
         for (let step = 0; step < STEPS; step++) {
-          encoded[at + step * width] = clamp((values[step] - mean) / deviation, -MOST_DEVIATIONS, MOST_DEVIATIONS);
+          encoded[at + step * width] = clamp(
+            (values[step] - mean) / deviation,
+            -MOST_DEVIATIONS,
+            MOST_DEVIATIONS,
+          );
         }
       }
       at++;
     }
-    for (const sensor of encoding.flags) fill(Number(lacks(windows, row, sensor)));
+    for (const sensor of encoding.flags) fill(Number(lacks(cells, sensor)));
     if (encoding.time === 'none' || augment?.chance(TIME_HIDDEN)) return;
     const turn = slotOfDay(windows, row) / WINDOWS_PER_DAY;
     if (encoding.time === 'line') fill(2 * turn - 1);

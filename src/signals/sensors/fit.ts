@@ -51,7 +51,12 @@ async function fitTrees(inputs: Input[], request: FitRequest, bench: Workbench):
   const { windows, labels } = bench;
   const stopsEarly = request.heldOut.length > 0;
   const limit = request.rounds ?? (stopsEarly ? TREE_ROUNDS.limit : TREE_ROUNDS.usual);
-  const grown = boost(windowStatistics(windows, request.train, inputs), take(labels, request.train), new Random(request.seed));
+  const random = new Random(request.seed);
+  const grown = boost(
+    windowStatistics(windows, request.train, inputs, random),
+    take(labels, request.train),
+    random,
+  );
   const heldOut = windowStatistics(windows, request.heldOut, inputs);
   const heldOutScores = new Float64Array(heldOut.rows);
   const trees: Tree[] = [];
@@ -68,7 +73,11 @@ async function fitTrees(inputs: Input[], request: FitRequest, bench: Workbench):
   return trainRounds(next, { ...TREE_ROUNDS, limit }, stopsEarly ? () => judge(heldOutScores) : undefined);
 }
 
-async function fitNetwork(spec: NetworkSpec, request: FitRequest, bench: Workbench): Promise<Stopped<Member>> {
+async function fitNetwork(
+  spec: NetworkSpec,
+  request: FitRequest,
+  bench: Workbench,
+): Promise<Stopped<Member>> {
   const { windows, runtime } = bench;
   const { train, heldOut } = request;
   const { architecture, shape, batch, learningRate } = spec;
@@ -80,22 +89,43 @@ async function fitNetwork(spec: NetworkSpec, request: FitRequest, bench: Workben
     windows: encode(windows, rows, encoding, spec.reduced ? undefined : random),
     labels: new Float32Array(take(bench.labels, rows)),
   });
-  const onProgress = (done: number): void => bench.onProgress(fixed ? done / fixed : 1 - Math.exp(-done / (EPOCHS.usual / 2)));
-  const asMember = (weights: Weights, epochs: number): Member => ({ kind: 'network', architecture, shape, epochs, encoding, onnx: compileScoring(network, weights) });
+  const onProgress = (done: number): void =>
+    bench.onProgress(fixed ? done / fixed : 1 - Math.exp(-done / (EPOCHS.usual / 2)));
+  const asMember = (weights: Weights, epochs: number): Member => ({
+    kind: 'network',
+    architecture,
+    shape,
+    epochs,
+    encoding,
+    onnx: compileScoring(network, weights),
+  });
   const judge = judgeBy(bench, heldOut);
 
   const session = await runtime.open(compileTraining(network, crossEntropy, batch));
-  const epochs = trainEpochs(session, initialWeights(network, random), train, batchOf, { batch, learningRate, random, onProgress });
+  const epochs = trainEpochs(session, initialWeights(network, random), train, batchOf, {
+    batch,
+    learningRate,
+    random,
+    onProgress,
+  });
   const { model, rounds } = await trainRounds(
     async () => (await epochs.next()).value,
     { ...EPOCHS, limit: fixed ?? EPOCHS.limit },
-    fixed ? undefined : async (weights) => judge(await scoreMember(asMember(weights, 0), windows, heldOut, runtime)),
+    fixed
+      ? undefined
+      : async (weights) => judge(await scoreMember(asMember(weights, 0), windows, heldOut, runtime)),
   ).finally(() => session.release());
   return { model: asMember(model, rounds), rounds };
 }
 
-export async function fitMember(spec: MemberSpec, request: FitRequest, bench: Workbench): Promise<FitResult<Member>> {
-  const { model, rounds } = await (spec.kind === 'trees' ? fitTrees(spec.inputs, request, bench) : fitNetwork(spec, request, bench));
+export async function fitMember(
+  spec: MemberSpec,
+  request: FitRequest,
+  bench: Workbench,
+): Promise<FitResult<Member>> {
+  const { model, rounds } = await (spec.kind === 'trees'
+    ? fitTrees(spec.inputs, request, bench)
+    : fitNetwork(spec, request, bench));
   const { heldOut, target } = request;
   const scores = await scoreMember(model, bench.windows, concatRows([heldOut, target]), bench.runtime);
   return {

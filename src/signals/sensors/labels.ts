@@ -53,7 +53,11 @@ function isTarget(event: ReportedEvent, phase: Phase | undefined): boolean {
 }
 
 /** Labels every window, or says why it has no label. */
-export function labelWindows(windows: Windows, people: readonly Participant[], labelling: Labelling): Labelled {
+export function labelWindows(
+  windows: Windows,
+  people: readonly Participant[],
+  labelling: Labelling,
+): Labelled {
   const { count } = windows;
   const { gapMs, horizonMs, quitWindowDays } = labelling;
   const ahead = labelling.rule === 'ahead';
@@ -67,7 +71,8 @@ export function labelWindows(windows: Windows, people: readonly Participant[], l
   for (const [number, own] of groupRows(range(count), windows.person)) {
     const person = people[number];
     const clock = person.clock ?? writtenClock(windows, own);
-    const phaseAt = (instant: number): Phase | undefined => phaseOn(clock.day(instant), person, quitWindowDays);
+    const phaseAt = (instant: number): Phase | undefined =>
+      phaseOn(clock.day(instant), person, quitWindowDays);
     const reports = person.events.map(({ time }) => time);
     const targets = person.events.filter((reported) => isTarget(reported, phaseAt(reported.time)));
     const targetTimes = targets.map(({ time }) => time);
@@ -99,5 +104,18 @@ export function labelWindows(windows: Windows, people: readonly Participant[], l
     targetEvents += targets.length;
   }
   const rows = range(count).filter((row) => usable[row] === 1);
-  return { person: windows.person, time: windows.end, personDay, label, event, rows, phase, knownAt, eventsSoFar, windowsSoFar, excluded, targetEvents };
+  return {
+    person: windows.person,
+    time: windows.end,
+    personDay,
+    label,
+    event,
+    rows,
+    phase,
+    knownAt,
+    eventsSoFar,
+    windowsSoFar,
+    excluded,
+    targetEvents,
+  };
 }

@@ -14,7 +14,17 @@ export type AnalysisResult = { topic: Topic; title: string } & (
 export interface SensorMetrics extends Metrics, Summary {
   signal: 'sensors';
   /** How the study's readings became the windows that were tested. */
-  flow: Record<Exclusion | 'readings' | 'windows' | 'mostlyMissing' | 'otherPhase' | 'downSampled' | 'events' | 'eventsWithWindow', number>;
+  flow: Record<
+    | Exclusion
+    | 'readings'
+    | 'windows'
+    | 'mostlyMissing'
+    | 'otherPhase'
+    | 'downSampled'
+    | 'events'
+    | 'eventsWithWindow',
+    number
+  >;
   /** For each sensor, the share of the windows that have it. */
   coverage: Record<string, number>;
   analyses: AnalysisResult[];

@@ -17,7 +17,11 @@ export interface NetworkShape {
   l2: number;
 }
 
-function convolved(context: Context, sequence: Tensor, { filters, kernel, pool, l2 }: NetworkShape): Tensor[] {
+function convolved(
+  context: Context,
+  sequence: Tensor,
+  { filters, kernel, pool, l2 }: NetworkShape,
+): Tensor[] {
   const active = relu(convolution(context, sequence, { filters, width: kernel, l2 }));
   return maxPool(timeSteps(batchNorm(context, active)), pool);
 }
@@ -28,9 +32,13 @@ export function sensorNetwork(architecture: Architecture, columns: number, shape
     inputs: { windows: [STEPS, columns] },
     forward(context, { windows }) {
       const sequence = transpose(windows, [2, 1, 0]);
-      const steps = architecture.startsWith('cnn') ? convolved(context, sequence, shape) : timeSteps(sequence);
+      const steps = architecture.startsWith('cnn')
+        ? convolved(context, sequence, shape)
+        : timeSteps(sequence);
       const summary =
-        architecture === 'cnn' ? concat(steps, 0) : lstm(context, steps, shape.units, architecture.endsWith('bilstm') ? 2 : 1);
+        architecture === 'cnn'
+          ? concat(steps, 0)
+          : lstm(context, steps, shape.units, architecture.endsWith('bilstm') ? 2 : 1);
       const hidden = shape.dense.reduce((x, units) => relu(dense(context, x, units)), summary);
       return transpose(dense(context, hidden, 1));
     },

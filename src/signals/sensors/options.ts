@@ -45,20 +45,35 @@ export const evaluateOptions = trainOptions.extend({
 export type TrainSettings = z.output<typeof trainOptions>;
 export type EvaluateSettings = z.output<typeof evaluateOptions>;
 
+/** With no epochs to choose and no blend to weigh, one fit of a network is enough. */
+export function fitsOnce({ epochs, model }: Pick<TrainSettings, 'epochs' | 'model'>): boolean {
+  return epochs !== undefined && model !== undefined && !model.includes('blend');
+}
+
 const HONEST_ONLY = ['gap', 'horizon', 'split', 'alertsPerDay', 'negativesPerPositive'];
 
 /** Refuses options that are each valid but cannot hold together. `given` is what the user set. */
-export function checkTogether(settings: TrainSettings & Partial<EvaluateSettings>, given: Record<string, unknown>): void {
+export function checkTogether(
+  settings: TrainSettings & Partial<EvaluateSettings>,
+  given: Record<string, unknown>,
+): void {
   const refuse = (problem: string, remedy: string): never => {
     throw new UnlitError('usage', problem, remedy);
   };
   const { kernel, pool, protocol, split, sensors } = settings;
   const ignored = protocol === 'paper' && HONEST_ONLY.find((name) => given[name] !== undefined);
-  if (ignored) refuse(`${flagFor(ignored)} does not apply to the paper’s protocol.`, 'Leave out one of the two.');
+  if (ignored)
+    refuse(`${flagFor(ignored)} does not apply to the paper’s protocol.`, 'Leave out one of the two.');
   if (kernel + pool > STEPS + 1) {
-    refuse(`--kernel ${kernel} and --pool ${pool} do not fit in ${STEPS} rows.`, `Keep their sum at ${STEPS + 1} or less.`);
+    refuse(
+      `--kernel ${kernel} and --pool ${pool} do not fit in ${STEPS} rows.`,
+      `Keep their sum at ${STEPS + 1} or less.`,
+    );
   }
-  if (settings.folds === 1 && split !== 'time') refuse('--folds 1 leaves nothing to train on.', 'Use 2 or more.');
-  if (settings.folds && split === 'leave-one-out') refuse('--split leave-one-out sets the folds itself.', 'Leave out --folds.');
-  if (sensors?.every((input) => input === 'time')) refuse('Time of day alone is already a baseline.', 'Name a sensor in --sensors.');
+  if (settings.folds === 1 && split !== 'time')
+    refuse('--folds 1 leaves nothing to train on.', 'Use 2 or more.');
+  if (settings.folds && split === 'leave-one-out')
+    refuse('--split leave-one-out sets the folds itself.', 'Leave out --folds.');
+  if (sensors?.every((input) => input === 'time'))
+    refuse('Time of day alone is already a baseline.', 'Name a sensor in --sensors.');
 }

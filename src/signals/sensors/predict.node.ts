@@ -23,22 +23,35 @@ export interface SensorScore {
 
 const WINDOWS_PER_TASK = 8192;
 
-function checkCoverage({ inputs }: Scorer, { windows, dropped }: Recording, file: string, hooks: RunHooks): void {
+function checkCoverage(
+  { inputs }: Scorer,
+  { windows, dropped }: Recording,
+  file: string,
+  hooks: RunHooks,
+): void {
   const [wanted, present] = [sensorsAmong(inputs), sensorsIn(windows)];
   const absent = wanted.filter((sensor) => !present.includes(sensor));
   if (absent.length === wanted.length) {
     const problem = `The model reads ${allOf(wanted)}, and this table has only ${allOf(present)}.`;
     throw new UnlitError('bad-input', problem, 'Use a model trained on these sensors.', { file });
   }
-  if (absent.length > 0) hooks.onNote?.(`The model also reads ${allOf(absent)}, which this table lacks, so its risks may be off.`);
+  if (absent.length > 0)
+    hooks.onNote?.(`The model also reads ${allOf(absent)}, which this table lacks, so its risks may be off.`);
   const unscored = sum([...dropped.values()]);
-  if (unscored > 0) hooks.onNote?.(`Not scored, as most minutes are missing: ${counted(unscored, 'window')}.`);
+  if (unscored > 0)
+    hooks.onNote?.(`Not scored, as most minutes are missing: ${counted(unscored, 'window')}.`);
 }
 
-export function predict(saved: SavedModel, path: string, options: object, hooks: RunHooks): Promise<Scores<SensorScore>> {
+export function predict(
+  saved: SavedModel,
+  path: string,
+  options: object,
+  hooks: RunHooks,
+): Promise<Scores<SensorScore>> {
   const settings = parseOptions(runOptions, options);
   const model = parseCard(scorer, saved.card, saved.file);
-  if (!saved.onnx && model.members.some(({ kind }) => kind === 'network')) throw damagedModel(saved.file, 'it names no model.onnx');
+  if (!saved.onnx && model.members.some(({ kind }) => kind === 'network'))
+    throw damagedModel(saved.file, 'it names no model.onnx');
   return withWorkers({ ...hooks, ...settings }, async (workers) => {
     const study = await openStudy(path, { ...settings, ...hooks, bare: 'sensors' });
     const recording = await readRecording(study, hooks);
@@ -53,9 +66,15 @@ export function predict(saved: SavedModel, path: string, options: object, hooks:
     const parts = Array.from({ length: Math.ceil(all.length / WINDOWS_PER_TASK) }, async (_, part) => {
       const rows = all.slice(part * WINDOWS_PER_TASK, (part + 1) * WINDOWS_PER_TASK);
       const done = progress.reserve(rows.length);
-      const risks = await riskOf(model, saved.onnx ?? new Uint8Array(0), rows, (member) => workers.score(member, rows));
+      const risks = await riskOf(model, saved.onnx ?? new Uint8Array(0), rows, (member) =>
+        workers.score(member, rows),
+      );
       done(1);
-      return Array.from(rows, (row, i) => ({ participant: people[windows.person[row]].id, time: isoTime(windows.end[row]), risk: risks[i] }));
+      return Array.from(rows, (row, i) => ({
+        participant: people[windows.person[row]].id,
+        time: isoTime(windows.end[row]),
+        risk: risks[i],
+      }));
     });
     return { columns: ['participant', 'time', 'risk'], rows: (await Promise.all(parts)).flat() };
   });

@@ -1,7 +1,7 @@
 import type { RunHooks } from '../../core/progress.ts';
 import { countedPeople } from '../../core/text.ts';
-import { readReadings } from '../../study/readings.node.ts';
 import type { Participant } from '../../study/roster.ts';
+import { readReadings } from '../../study/sensors/readings.node.ts';
 import type { Study } from '../../study/study.node.ts';
 import { Resampler } from './resampler.ts';
 import type { Windows } from './windows.ts';
@@ -18,7 +18,12 @@ export interface Recording {
 export async function readRecording(study: Study, hooks: RunHooks): Promise<Recording> {
   const { roster } = study;
   const resampler = new Resampler();
-  study.tallies.sensors = await readReadings(await study.table('sensors'), roster, (batch) => resampler.add(batch), hooks.signal);
+  study.tallies.sensors = await readReadings(
+    await study.table('sensors'),
+    roster,
+    (batch) => resampler.add(batch),
+    hooks.signal,
+  );
   const people = roster.people.toSorted((a, b) => (a.id < b.id ? -1 : 1));
   const numbers: number[] = [];
   for (const [number, { index }] of people.entries()) numbers[index] = number;

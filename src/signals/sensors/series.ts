@@ -22,11 +22,14 @@ export function readSeries(cells: Float32Array, series: Series, into: Float64Arr
   if (series === 'acc' || series === 'gyro' || series === 'mag') {
     const x = AXES[series][0] * STEPS;
     for (let step = 0; step < STEPS; step++) {
-      into[step] = Math.sqrt(cells[x + step] ** 2 + cells[x + STEPS + step] ** 2 + cells[x + 2 * STEPS + step] ** 2);
+      into[step] = Math.sqrt(
+        cells[x + step] ** 2 + cells[x + STEPS + step] ** 2 + cells[x + 2 * STEPS + step] ** 2,
+      );
     }
     return;
   }
   const start = CHANNELS.indexOf(series) * STEPS;
   for (let step = 0; step < STEPS; step++) into[step] = cells[start + step];
-  if (series === 'light') for (let step = 0; step < STEPS; step++) into[step] = Math.log1p(Math.max(0, into[step]));
+  if (series === 'light')
+    for (let step = 0; step < STEPS; step++) into[step] = Math.log1p(Math.max(0, into[step]));
 }

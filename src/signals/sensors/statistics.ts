@@ -1,18 +1,47 @@
 import { quantile, type Rows } from '../../core/numbers.ts';
+import type { Random } from '../../core/random.ts';
 import type { Sensor } from '../../core/records.ts';
 import type { Matrix } from '../../learners/matrix.ts';
+import { withSensorsHidden } from './augment.ts';
 import { axesOf, type Input, readSeries, type Series, sensorsAmong } from './series.ts';
 import { cellsOf, STEPS, STEPS_PER_MINUTE, slotOfDay, type Windows } from './windows.ts';
 
 // Saved trees refer to these by position, so changing either list changes the model format.
-const OF_A_SERIES = ['mean', 'deviation', 'min', 'q25', 'median', 'q75', 'max', 'iqr', 'skew', 'change', 'median_change', 'autocorrelation', 'late_shift', 'late_change'];
-const OF_THREE_AXES = ['xy', 'yz', 'zx', 'spread', 'x_share', 'y_share', 'z_share', 'x_tilt', 'y_tilt', 'z_tilt'];
+const OF_A_SERIES = [
+  'mean',
+  'deviation',
+  'min',
+  'q25',
+  'median',
+  'q75',
+  'max',
+  'iqr',
+  'skew',
+  'change',
+  'median_change',
+  'autocorrelation',
+  'late_shift',
+  'late_change',
+];
+const OF_THREE_AXES = [
+  'xy',
+  'yz',
+  'zx',
+  'spread',
+  'x_share',
+  'y_share',
+  'z_share',
+  'x_tilt',
+  'y_tilt',
+  'z_tilt',
+];
 
 const series = new Float64Array(STEPS);
 const axes = [0, 1, 2].map(() => new Float64Array(STEPS));
 const present = new Float64Array(STEPS);
 const changes = new Float64Array(STEPS);
-const firsts = (of: Float64Array): Float64Array[] => Array.from({ length: STEPS + 1 }, (_, count) => of.subarray(0, count));
+const firsts = (of: Float64Array): Float64Array[] =>
+  Array.from({ length: STEPS + 1 }, (_, count) => of.subarray(0, count));
 const [presentUpTo, changesUpTo] = [firsts(present), firsts(changes)];
 
 function seriesOf(sensor: Sensor): Series[] {
@@ -75,7 +104,11 @@ function describeSeries(out: Float32Array, at: number): void {
 /** How the axes move together, how movement is shared among them, and where the mean points. */
 function describeAxes(out: Float32Array, at: number): void {
   const whole = (step: number): boolean => !Number.isNaN(axes[0][step] + axes[1][step] + axes[2][step]);
-  const [means, variances, covariances] = [[0, 0, 0], [0, 0, 0], [0, 0, 0]];
+  const [means, variances, covariances] = [
+    [0, 0, 0],
+    [0, 0, 0],
+    [0, 0, 0],
+  ];
   let count = 0;
   for (let step = 0; step < STEPS; step++) {
     if (!whole(step)) continue;
@@ -103,13 +136,18 @@ function describeAxes(out: Float32Array, at: number): void {
 }
 
 /** One row for each window, with the columns of `statisticNames`. */
-export function windowStatistics(windows: Windows, rows: Rows, inputs: readonly Input[]): Matrix {
+export function windowStatistics(
+  windows: Windows,
+  rows: Rows,
+  inputs: readonly Input[],
+  augment?: Random,
+): Matrix {
   const columns = statisticNames(inputs).length;
   const values = new Float32Array(rows.length * columns).fill(Number.NaN);
   const sensors = sensorsAmong(inputs).map(seriesOf);
   let at = 0;
   for (const row of rows) {
-    const cells = cellsOf(windows, row);
+    const cells = augment ? withSensorsHidden(cellsOf(windows, row), augment) : cellsOf(windows, row);
     for (const names of sensors) {
       for (let index = 0; index < names.length; index++, at += OF_A_SERIES.length) {
         readSeries(cells, names[index], series);

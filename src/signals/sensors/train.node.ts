@@ -21,7 +21,8 @@ export interface SensorCard extends ModelCard, Scorer {
 }
 
 const SIMULATED = 'This model was trained on simulated data.';
-const BALANCED = 'This model was trained on a balanced sample, so its risks are relative to that sampling, and describe the window itself.';
+const BALANCED =
+  'This model was trained on a balanced sample, so its risks are relative to that sampling, and describe the window itself.';
 
 function withoutWeights(member: Member): Scorer['members'][number] {
   if (member.kind !== 'network') return member;
@@ -29,10 +30,15 @@ function withoutWeights(member: Member): Scorer['members'][number] {
   return saved;
 }
 
-export function train(path: string, options: Record<string, unknown>, hooks: RunHooks): Promise<{ card: SensorCard; onnx: Uint8Array | undefined }> {
+export function train(
+  path: string,
+  options: Record<string, unknown>,
+  hooks: RunHooks,
+): Promise<{ card: SensorCard; onnx: Uint8Array | undefined }> {
   const { jobs, ...settings } = parseOptions(trainOptions, options);
   checkTogether(settings, options);
-  if (settings.model && settings.model.length > 1) throw new UnlitError('usage', 'A model folder holds one model.', 'Name only one in --model.');
+  if (settings.model && settings.model.length > 1)
+    throw new UnlitError('usage', 'A model folder holds one model.', 'Name only one in --model.');
   const [model] = settings.model ?? defaultModels(settings);
   return withWorkers({ ...hooks, jobs }, async (workers) => {
     const dataset = await loadDataset(path, settings, hooks);
@@ -41,10 +47,23 @@ export function train(path: string, options: Record<string, unknown>, hooks: Run
     requireTrainable(labelled, rows, recipe, study.files.tables.events ?? path);
     workers.open(dataset.windows, labelled.label);
     const models = catalogueFor(dataset, settings, workers).models([model], inputs);
-    const fitting = { examples: labelled, recipe, progress: new Progress(hooks.onProgress), seed: settings.seed, keep: true };
-    const [{ members, calibration, threshold, heldOutAuc }] = await fitModels(models, rows, new Int32Array(0), fitting);
+    const fitting = {
+      examples: labelled,
+      recipe,
+      progress: new Progress(hooks.onProgress),
+      seed: settings.seed,
+      keep: true,
+    };
+    const [{ members, calibration, threshold, heldOutAuc }] = await fitModels(
+      models,
+      rows,
+      new Int32Array(0),
+      fitting,
+    );
 
-    const used = members.filter((_, index) => calibration.weights[index] > 0).map(({ fitted }) => fitted as Member);
+    const used = members
+      .filter((_, index) => calibration.weights[index] > 0)
+      .map(({ fitted }) => fitted as Member);
     const { simulated } = study.settings;
     const card: SensorCard = {
       format: MODEL_FORMAT,

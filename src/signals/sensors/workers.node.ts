@@ -33,7 +33,8 @@ export class Workers {
   }
 
   fitter(spec: MemberSpec): Learner<Member>['fit'] {
-    return (request, cost, onProgress) => this.#run({ spec, request }, cost, onProgress) as Promise<FitResult<Member>>;
+    return (request, cost, onProgress) =>
+      this.#run({ spec, request }, cost, onProgress) as Promise<FitResult<Member>>;
   }
 
   score(member: Member, rows: Rows): Promise<Float64Array> {
@@ -52,7 +53,10 @@ export class Workers {
   }
 }
 
-export async function withWorkers<T>(options: RunHooks & { jobs?: number }, use: (workers: Workers) => Promise<T>): Promise<T> {
+export async function withWorkers<T>(
+  options: RunHooks & { jobs?: number },
+  use: (workers: Workers) => Promise<T>,
+): Promise<T> {
   const workers = new Workers(options);
   return use(workers).finally(() => workers.close());
 }

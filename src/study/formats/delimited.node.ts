@@ -1,9 +1,8 @@
 import Papa from 'papaparse';
 import { UnlitError } from '../../core/errors.ts';
-import { type DecimalMark, decimalMarkOf, MISSING } from '../cells.ts';
-import { sqlPath, sqlText } from '../database.node.ts';
+import { type DecimalMark, decimalMarkOf } from '../cells.ts';
 import { findHeader, type HeaderScore, type RawRow, type Source } from './source.ts';
-import { isGzipped, LONGEST_ROW, readText, rowTooLong } from './text.node.ts';
+import { LONGEST_ROW, readText, rowTooLong } from './text.node.ts';
 
 const DELIMITERS = [',', ';', '\t', '|'];
 const SAMPLE_ROWS = 500;
@@ -54,24 +53,16 @@ export async function openDelimited(file: string, score: HeaderScore): Promise<S
     return { delimiter, sample, ...findHeader(sample, score) };
   }).sort((a, b) => b.score - a.score || b.sample[b.index]?.length - a.sample[a.index]?.length);
   const decimal = decimalMarkIn(sample.slice(index + 1), delimiter);
-  // DuckDB compares every cell with each of these, so it gets only the ones in use.
-  const sampled = new Set(sample.flat());
-  const blanks = MISSING.filter((word) => word === '' || word === 'NA' || sampled.has(word));
 
   return {
     header: sample[index] ?? [],
     headerRow: Math.max(index, 0) + 1,
     decimal,
+    delimiter,
     async *rows() {
       for await (const rows of parseRows(file, { delimiter, newline })) {
         yield rows.filter(({ row }) => row > index + 1);
       }
     },
-    relation: (types) => `read_csv(${sqlPath(file)},
-      auto_detect = false, hive_partitioning = false, header = true, skip = ${index},
-      delim = ${sqlText(delimiter)}, quote = '"', escape = '"', decimal_separator = '${decimal ?? '.'}',
-      nullstr = [${blanks.map(sqlText)}],
-      compression = '${isGzipped(file) ? 'gzip' : 'none'}',
-      columns = {${types.map((type, i) => `c${i}: '${type}'`)}})`,
   };
 }

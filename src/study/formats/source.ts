@@ -14,9 +14,13 @@ export interface Source {
   decimal: DecimalMark | undefined;
   /** The rows below the header as text, in order and in batches. */
   rows(): AsyncIterable<RawRow[]>;
-  /** A DuckDB relation with columns c0, c1, … of the given types, where the format allows one. */
-  relation?: (types: string[]) => string;
+  /** For a large table there are quicker ways in: a file's delimiter, or else DuckDB. */
+  delimiter?: string;
+  relation?: Relation;
 }
+
+/** SQL for the table, with columns c0, c1, … of the given types. */
+export type Relation = (types: string[]) => string;
 
 /** How many of the table's known columns a row names. */
 export type HeaderScore = (cells: string[]) => number;

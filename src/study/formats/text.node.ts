@@ -1,5 +1,6 @@
 import { createReadStream } from 'node:fs';
-import { pipeline, type Readable } from 'node:stream';
+import { open } from 'node:fs/promises';
+import { pipeline } from 'node:stream';
 import { createGunzip } from 'node:zlib';
 import { UnlitError } from '../../core/errors.ts';
 
@@ -7,14 +8,35 @@ export function isGzipped(file: string): boolean {
   return /\.gz$/i.test(file);
 }
 
+/** The file's bytes, unzipped, in pieces of at most `size`. Each is valid only until the next. */
+export async function* readBytes(file: string, size = 2 ** 18): AsyncGenerator<Buffer> {
+  if (isGzipped(file)) {
+    // An error in either stream surfaces in whoever reads the last.
+    for await (const piece of pipeline(
+      createReadStream(file),
+      createGunzip({ chunkSize: size }),
+      () => undefined,
+    )) {
+      for (let start = 0; start < piece.length; start += size) yield piece.subarray(start, start + size);
+    }
+    return;
+  }
+  const handle = await open(file);
+  const buffer = Buffer.allocUnsafe(size);
+  try {
+    for (let read = await handle.read(buffer); read.bytesRead > 0; read = await handle.read(buffer)) {
+      yield buffer.subarray(0, read.bytesRead);
+    }
+  } finally {
+    await handle.close();
+  }
+}
+
 /** The file's text in pieces, without a byte-order mark. */
 export async function* readText(file: string): AsyncGenerator<string> {
-  const raw = createReadStream(file, { highWaterMark: 1 << 18 });
-  // An error in either stream surfaces in the loop below.
-  const bytes: Readable = isGzipped(file) ? pipeline(raw, createGunzip({ chunkSize: 1 << 18 }), () => undefined) : raw;
   const decoder = new TextDecoder('utf-8', { fatal: true });
   try {
-    for await (const piece of bytes) yield decoder.decode(piece, { stream: true });
+    for await (const piece of readBytes(file)) yield decoder.decode(piece, { stream: true });
     yield decoder.decode();
   } catch (error) {
     if (!(error instanceof TypeError)) throw error;

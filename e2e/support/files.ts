@@ -1,0 +1,39 @@
+import { existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { dirname, join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+
+export const ROOT = fileURLToPath(new URL('../..', import.meta.url));
+export const SHARED = join(ROOT, '../shared/data');
+export const hasShared = existsSync(SHARED);
+
+export const scratchFolders: string[] = [];
+
+/** A temporary folder that holds `files`, removed when the test file ends. */
+export function folderWith(files = {}) {
+  const folder = mkdtempSync(join(tmpdir(), 'unlit-test-'));
+  scratchFolders.push(folder);
+  for (const [name, content] of Object.entries(files)) {
+    mkdirSync(dirname(join(folder, name)), { recursive: true });
+    writeFileSync(join(folder, name), content);
+  }
+  return folder;
+}
+
+export function read(...path) {
+  return readFileSync(join(...path), 'utf8');
+}
+
+export function contentsOf(folder) {
+  return Object.fromEntries(
+    readdirSync(folder).map((name) => [name, readFileSync(join(folder, name), 'latin1')]),
+  );
+}
+
+export function parseCsv(text) {
+  const [header, ...rows] = text
+    .trim()
+    .split('\n')
+    .map((line) => line.split(','));
+  return rows.map((cells) => Object.fromEntries(header.map((name, i) => [name, cells[i]])));
+}

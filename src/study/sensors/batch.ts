@@ -1,0 +1,61 @@
+import { quote, UnlitError } from '../../core/errors.ts';
+import { CHANNELS, type Readings, TRIGGERS } from '../../core/records.ts';
+import { isMissing, parseChoice } from '../cells.ts';
+import { instantOf, type Roster } from '../roster.ts';
+import type { TableLayout } from '../row.ts';
+
+/** Stands for the offset of a time that was written without one. No real offset is 1 ms. */
+export const NO_OFFSET = 1;
+/** Direct sunlight is about 100,000 lux, and no other sensor comes near that. */
+const LARGEST_READING = 1e7;
+
+/** Readings as a file has them: `person` points into `ids`, and `time` is a wall time. */
+export interface WrittenReadings extends Readings {
+  ids: string[];
+}
+
+/** In memory that threads can share. */
+export function emptyReadings({ columns }: TableLayout, rows: number): WrittenReadings {
+  const room = (bytes: number): SharedArrayBuffer => new SharedArrayBuffer(rows * bytes);
+  return {
+    count: 0,
+    ids: [],
+    person: new Int32Array(room(4)),
+    time: new Float64Array(room(8)),
+    offset: new Int32Array(room(4)),
+    trigger: new Uint8Array(room(1)),
+    channels: CHANNELS.map((name) => (columns.has(name) ? new Float32Array(room(4)) : undefined)),
+  };
+}
+
+/** Turns ids into the roster's people and wall times into instants, in place. */
+export function resolveReadings(batch: WrittenReadings, roster: Roster): Readings {
+  const { count, person, time, offset } = batch;
+  const people = batch.ids.map((id) => roster.get(id));
+  for (let row = 0; row < count; row++) {
+    const own = people[person[row]];
+    person[row] = own.index;
+    if (offset[row] !== NO_OFFSET) time[row] -= offset[row];
+    else {
+      time[row] = instantOf(own, { wall: time[row], offset: undefined });
+      offset[row] = 0;
+    }
+  }
+  return batch;
+}
+
+export function triggerBit(text: string): number {
+  return isMissing(text) ? 0 : 1 << TRIGGERS.indexOf(parseChoice(text, 'trigger', TRIGGERS));
+}
+
+export function checkedReading(value: number): number {
+  if (!(Math.abs(value) > LARGEST_READING)) return value;
+  throw new UnlitError(
+    'bad-input',
+    `${quote(String(value))} is not a possible sensor reading.`,
+    'Correct it, or leave the cell empty.',
+  );
+}
+
+/** Thrown by a quick reader that meets something only the row reader understands. */
+export class Unusual extends Error {}

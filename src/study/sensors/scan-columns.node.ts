@@ -1,0 +1,102 @@
+import { createRequire } from 'node:module';
+import type { DuckDBDataChunk } from '@duckdb/node-api';
+import type * as Bindings from '@duckdb/node-bindings';
+import { CHANNELS } from '../../core/records.ts';
+import { openDatabase } from '../database.node.ts';
+import type { Relation } from '../formats/source.ts';
+import type { Table } from '../table.node.ts';
+import { EARLIEST, LATEST, parseTime } from '../times.ts';
+import {
+  checkedReading,
+  emptyReadings,
+  NO_OFFSET,
+  triggerBit,
+  Unusual,
+  type WrittenReadings,
+} from './batch.ts';
+
+const COLUMN = { participant: 0, trigger: 2, time: 4, wall: 5, inUtc: 6, channels: 7 };
+
+/**
+ * DuckDB converts only the plainest ISO times, as its cast drops whatever follows the seconds,
+ * even "PM". Text comes with its hash, which is much cheaper to read.
+ */
+function query(table: Table, relation: Relation): string {
+  const column = (name: string): string =>
+    table.columns.has(name) ? `c${table.columns.get(name)}` : 'NULL::VARCHAR';
+  const channels = CHANNELS.filter((name) => table.columns.has(name));
+  const numeric = channels.map((name) => table.columns.get(name));
+  const types = table.source.header.map((_, index) => (numeric.includes(index) ? 'DOUBLE' : 'VARCHAR'));
+  const [participant, trigger, time] = ['participant', 'trigger', 'time'].map(column);
+  return `SELECT ${participant}, hash(${participant}), ${trigger}, hash(${trigger}), ${time},
+      CASE WHEN regexp_full_match(${time}, '.{13}:..:..(\\.\\d+)?Z?')
+        THEN coalesce(epoch_ms(TRY_CAST(${time} AS TIMESTAMP)), 0) ELSE 0 END::DOUBLE,
+      coalesce(suffix(${time}, 'Z'), false),
+      ${channels.map((name) => `coalesce(${column(name)}::FLOAT, 'NaN'::FLOAT)`)}
+    FROM ${relation(types)}`;
+}
+
+function chunkReader(table: Table): (chunk: DuckDBDataChunk) => WrittenReadings {
+  const bindings: typeof Bindings = createRequire(import.meta.url)('@duckdb/node-bindings');
+  const batch = emptyReadings(table, bindings.vector_size());
+  const text = (chunk: DuckDBDataChunk, column: number, row: number): string =>
+    String(chunk.getColumnVector(column).getItem(row) ?? '').trim();
+  const bytes = (chunk: DuckDBDataChunk, column: number, size: number): [ArrayBufferLike, number, number] => {
+    const data = bindings.vector_get_data(
+      bindings.data_chunk_get_vector(chunk.chunk, column),
+      chunk.rowCount * size,
+    );
+    return [data.buffer, data.byteOffset, chunk.rowCount];
+  };
+  const decodeOnce = (column: number, into: Int32Array | Uint8Array, code: (text: string) => number) => {
+    const known = new Map<bigint, number>();
+    return (chunk: DuckDBDataChunk): void =>
+      new BigUint64Array(...bytes(chunk, column + 1, 8)).forEach((hash, row, hashes) => {
+        const repeats = row > 0 && hash === hashes[row - 1];
+        if (!repeats && !known.has(hash)) known.set(hash, code(text(chunk, column, row)));
+        into[row] = repeats ? into[row - 1] : (known.get(hash) as number);
+      });
+  };
+  const readPeople = decodeOnce(COLUMN.participant, batch.person, (id) => {
+    if (id === '') throw new Unusual();
+    return batch.ids.push(id) - 1;
+  });
+  const readTriggers = decodeOnce(COLUMN.trigger, batch.trigger, triggerBit);
+
+  return (chunk) => {
+    batch.count = chunk.rowCount;
+    readPeople(chunk);
+    if (table.columns.has('trigger')) readTriggers(chunk);
+    const inUtc = new Uint8Array(...bytes(chunk, COLUMN.inUtc, 1));
+    new Float64Array(...bytes(chunk, COLUMN.wall, 8)).forEach((wall, row) => {
+      const converted = wall >= EARLIEST && wall < LATEST;
+      const time = converted
+        ? { wall, offset: inUtc[row] ? 0 : undefined }
+        : parseTime(text(chunk, COLUMN.time, row), table.dateOrder);
+      batch.time[row] = time.wall;
+      batch.offset[row] = time.offset ?? NO_OFFSET;
+    });
+    let column = COLUMN.channels;
+    for (const values of batch.channels.filter((found) => found !== undefined)) {
+      values.set(new Float32Array(...bytes(chunk, column++, 4)));
+      for (let row = 0; row < batch.count; row++) checkedReading(values[row]);
+    }
+    return batch;
+  };
+}
+
+/** The quick way through a sensors table in Parquet or JSON Lines. */
+export async function* scanColumns(table: Table, relation: Relation): AsyncGenerator<WrittenReadings> {
+  const { connection, close } = await openDatabase();
+  try {
+    const read = chunkReader(table);
+    // Keeping the file's order would leave all cores but one idle.
+    await connection.run('SET preserve_insertion_order = false');
+    for await (const chunk of await connection.stream(query(table, relation))) {
+      yield read(chunk);
+      chunk.reset();
+    }
+  } finally {
+    close();
+  }
+}

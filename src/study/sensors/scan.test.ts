@@ -1,0 +1,94 @@
+import { join } from 'node:path';
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { folderWith } from '../../../e2e/support/files.ts';
+import { Roster } from '../roster.ts';
+import { openTable } from '../table.node.ts';
+import { TABLES } from '../tables.ts';
+import { emptyReadings, NO_OFFSET } from './batch.ts';
+import { scanLines } from './line-scanner.ts';
+import { readReadings } from './readings.node.ts';
+import { scanDelimited } from './scan-delimited.node.ts';
+
+const START = Date.UTC(2024, 4, 13);
+const layout = {
+  columns: new Map([
+    ['time', 0],
+    ['acc_x', 1],
+    ['participant', 2],
+    ['trigger', 3],
+  ]),
+  width: 4,
+  delimiter: ',',
+  decimal: '.',
+};
+const SUFFIXES = { Z: 0, '+02:00': 7_200_000, '-02:00': -7_200_000, '': NO_OFFSET };
+const TRIGGER_BITS = { '': 0, random: 1, report: 4 };
+
+test('the byte scanner reads what Date and Number read', () => {
+  const row = fc.record({
+    wall: fc.integer({ min: START, max: START + 7_200_000 }),
+    suffix: fc.constantFrom('Z', 'Z', 'Z', ...Object.keys(SUFFIXES)),
+    value: fc.oneof(
+      fc.integer({ min: -1e8, max: 1e8 }).map((n) => n / 1000),
+      fc.double({ min: -1e6, max: 1e6, noNaN: true }),
+    ),
+    id: fc.constantFrom('a', 'ab', 'é'),
+    trigger: fc.constantFrom(...Object.keys(TRIGGER_BITS)),
+  });
+  fc.assert(
+    fc.property(fc.array(row, { maxLength: 30 }), fc.constantFrom('', '"'), (rows, quote) => {
+      const lines = rows.map(({ wall, suffix, value, id, trigger }) =>
+        [
+          `${quote}${new Date(wall).toISOString().replace('Z', suffix)}${quote}`,
+          value,
+          quote + id + quote,
+          `${trigger}\n`,
+        ].join(),
+      );
+      const batch = scanLines(layout, new TextEncoder().encode(lines.join('')), emptyReadings(layout, 30));
+      expect(batch.count).toBe(rows.length);
+      rows.forEach(({ wall, suffix, value, id, trigger }, i) => {
+        const found = [
+          batch.time[i],
+          batch.offset[i],
+          batch.channels[0][i],
+          batch.ids[batch.person[i]],
+          batch.trigger[i],
+        ];
+        expect(found).toEqual([
+          wall,
+          SUFFIXES[suffix],
+          Math.fround(Number(`${value}`)),
+          id,
+          TRIGGER_BITS[trigger],
+        ]);
+      });
+    }),
+    { numRuns: 300 },
+  );
+});
+
+test('a file large enough for threads is read whole, and a bad row in it is found', async () => {
+  const count = 300_000;
+  const lines = Array.from(
+    { length: count },
+    (_, i) => `p${i >> 16},${new Date(START + i * 1000).toISOString()},${i},${'x'.repeat(80)}`,
+  );
+  const open = (rows) =>
+    openTable(
+      join(folderWith({ 'sensors.csv': `participant,time,light,note\n${rows.join('\n')}` }), 'sensors.csv'),
+      TABLES.sensors,
+    );
+  let [next, wrong] = [0, 0];
+  for await (const { count: rows, ids, person, time, channels } of scanDelimited(await open(lines), ',')) {
+    for (let i = 0; i < rows; i++, next++) {
+      if (ids[person[i]] !== `p${next >> 16}` || time[i] !== START + next * 1000 || channels[9][i] !== next)
+        wrong++;
+    }
+  }
+  expect([next, wrong]).toEqual([count, 0]);
+  await expect(
+    readReadings(await open(lines.with(50_000, 'p1,never,1,')), new Roster(), () => {}),
+  ).rejects.toThrow('row 50002: "never"');
+});

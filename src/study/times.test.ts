@@ -1,0 +1,91 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { parseNumber } from './cells.ts';
+import { EARLIEST, LATEST, parseTime } from './times.ts';
+
+const WALL = Date.parse('2024-05-13T14:30:00Z');
+
+test.each([
+  '2024-05-13 14:30',
+  '2024/5/13 14:30:00',
+  '13/05/2024 14:30',
+  '5/13/24 2:30 PM',
+  '5/13/2024, 2:30:00\u202fp.m.',
+  '13.05.2024 14:30:00,000',
+  '13-May-2024 14:30:00',
+  '13MAY2024:14:30:00',
+  'Monday, May 13th, 2024 at 2:30pm',
+  '20240513T143000',
+  '45425.604166667',
+])('%s is a wall time', (text) => {
+  expect(parseTime(text)).toMatchObject({ wall: WALL, offset: undefined });
+});
+
+test.each([
+  '2024-05-13T14:30:00Z',
+  '2024-05-13 14:30:00 UTC',
+  '2024-05-13T20:15:00+05:45',
+  '2024-05-13 11:00:00-0330',
+  '2024-05-13 16:30:00+02',
+  'Mon, 13 May 2024 14:30:00 GMT',
+  '1715610600',
+  '1715610600000',
+  '1715610600000000000',
+])('%s is an instant', (text) => {
+  const { wall, offset } = parseTime(text);
+  expect(wall - offset).toBe(WALL);
+});
+
+test.each([
+  '2024-02-30 10:00',
+  '2024-13-01 10:00',
+  '2024-05-13 25:00',
+  '2024-05-13 10:61',
+  '2024-05-13 13:00 PM',
+  '2024-05-13 10:00 EST',
+  '1970-01-01T00:00:00Z',
+  '0',
+  '14:30',
+  'soon',
+  '13 Foo 2024',
+])('%s is refused', (text) => {
+  expect(() => parseTime(text)).toThrow('not a possible time');
+});
+
+test('day and month are never guessed', () => {
+  expect(() => parseTime('01/05/2024 12:00 AM')).toThrow('--dates day-first');
+  expect(parseTime('01/05/2024 12:00 AM', 'day-first').wall).toBe(Date.parse('2024-05-01'));
+  expect(parseTime('01/05/2024', 'month-first').wall).toBe(Date.parse('2024-01-05'));
+  expect(() => parseTime('05/13/2024', 'day-first')).toThrow('not a possible time');
+});
+
+test('any instant reads back from ISO, seconds and milliseconds', () => {
+  fc.assert(
+    fc.property(fc.integer({ min: EARLIEST, max: LATEST - 1 }), (instant) => {
+      for (const text of [new Date(instant).toISOString(), `${instant / 1000}`, `${instant}`]) {
+        expect(parseTime(text).wall).toBe(instant);
+      }
+    }),
+  );
+});
+
+test.each([
+  ['9,81', undefined, 9.81],
+  ['1,234', ',', 1.234],
+  ['1,234', '.', 1234],
+  ['1.234,5', ',', 1234.5],
+  ['1 234.5', '.', 1234.5],
+  ['−2e-3', '.', -0.002],
+  ['NA', '.', Number.NaN],
+])('the number %s with the mark %s is %s', (text, mark, value) => {
+  expect(parseNumber(text, 'light', mark)).toBe(value);
+});
+
+test.each([
+  ['1,234', undefined, 'decimals or thousands'],
+  ['0.305', ',', 'not a number'],
+  ['0x10', '.', 'not a number'],
+  ['Infinity', '.', 'not a number'],
+])('the number %s with the mark %s is refused', (text, mark, message) => {
+  expect(() => parseNumber(text, 'light', mark)).toThrow(message);
+});
