@@ -3,9 +3,10 @@ import { mkdirSync } from 'node:fs';
 import { availableParallelism, cpus } from 'node:os';
 import { loadRuntime } from '../dist/neural/runtime.node.js';
 import { peerVersions, WORK } from './harness.mjs';
+import * as photos from './photos.mjs';
 import * as sensors from './sensors.mjs';
 
-const benchmarks = { ...sensors };
+const benchmarks = { ...sensors, ...photos };
 const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(benchmarks);
 
 function refuse(reason) {

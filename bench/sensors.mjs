@@ -63,7 +63,7 @@ export async function network() {
 
 export async function reading() {
   const study = join(WORK, 'paper-sized');
-  if (!existsSync(study)) await simulate({ out: study, people: 17, afterDays: 122 });
+  if (!existsSync(study)) await simulate({ out: study, people: 17, afterDays: 122, photoDays: 0 });
   const table = join(study, 'sensors.csv');
   race(
     'Read and window a simulated study of the paper’s size',

@@ -8,7 +8,7 @@ const SMALL = { filters: 8, units: 8, dense: [8], folds: 3, compareSensors: fals
 
 async function simulated(options) {
   const out = folderWith();
-  await simulate({ out, people: 9, baselineDays: 5, afterDays: 0, ...options });
+  await simulate({ out, people: 9, baselineDays: 5, afterDays: 0, photoDays: 0, ...options });
   return out;
 }
 

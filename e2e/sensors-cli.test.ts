@@ -1,12 +1,12 @@
-import { cpSync, existsSync, readdirSync, writeFileSync } from 'node:fs';
+import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { CHROMIUM, inspectReport } from './support/browser.ts';
 import { startUnlit, unlit } from './support/cli.ts';
-import { contentsOf, folderWith, parseCsv, ROOT, read } from './support/files.ts';
+import { contentsOf, copyOf, folderWith, parseCsv, ROOT, read } from './support/files.ts';
 import { expectClose, pairwiseAuc } from './support/numbers.ts';
 
-const SIMULATION = '--people 6 --baseline-days 2 --after-days 2 --strength 1'.split(' ');
+const SIMULATION = '--people 6 --baseline-days 2 --after-days 2 --strength 1 --photo-days 0'.split(' ');
 const SMALL = '--epochs 3 --filters 8 --units 8 --dense 8 --sensors acc,time'.split(' ');
 const [study, report, model] = [folderWith(), folderWith(), folderWith()];
 const evaluation = (out, ...more) => [
@@ -21,14 +21,6 @@ const evaluation = (out, ...more) => [
   ...more,
 ];
 const risksOf = ({ stdout }) => parseCsv(stdout).map(({ risk }) => Number(risk));
-
-function copyOf(folder, changes) {
-  const copy = folderWith();
-  cpSync(folder, copy, { recursive: true });
-  for (const [name, change] of Object.entries(changes))
-    writeFileSync(join(copy, name), change(read(folder, name)));
-  return copy;
-}
 
 beforeAll(async () => {
   expect(await unlit('simulate', '--out', study, ...SIMULATION)).toMatchObject({ code: 0 });

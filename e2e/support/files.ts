@@ -1,4 +1,12 @@
-import { existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import {
+  cpSync,
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  writeFileSync,
+} from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
@@ -36,4 +44,13 @@ export function parseCsv(text) {
     .split('\n')
     .map((line) => line.split(','));
   return rows.map((cells) => Object.fromEntries(header.map((name, i) => [name, cells[i]])));
+}
+
+/** A temporary copy, with `changes` applied to the text of the files that they name. */
+export function copyOf(folder, changes) {
+  const copy = folderWith();
+  cpSync(folder, copy, { recursive: true });
+  for (const [name, change] of Object.entries(changes))
+    writeFileSync(join(copy, name), change(read(folder, name)));
+  return copy;
 }

@@ -1,14 +1,16 @@
+import { existsSync } from 'node:fs';
 import { basename } from 'node:path';
 import { quote } from '../core/errors.ts';
 import { groupRows, range, sum } from '../core/numbers.ts';
 import { parseOptions } from '../core/options.ts';
 import type { RunHooks } from '../core/progress.ts';
 import { EVENT_KINDS, type EventKind, isHighCraving, SENSORS, type Sensor } from '../core/records.ts';
-import { countedPeople } from '../core/text.ts';
+import { counted, countedPeople } from '../core/text.ts';
 import { isoDate, isoTime } from '../core/time.ts';
 import { type Recording, readRecording } from '../signals/sensors/recording.node.ts';
 import { WINDOW_MS } from '../signals/sensors/windows.ts';
 import { type ReadOptions, readOptions } from '../study/options.ts';
+import { readPhotoFeatures } from '../study/photos.node.ts';
 import { readTimed, readUnowned } from '../study/records.node.ts';
 import type { Participant } from '../study/roster.ts';
 import { openStudy, readReports, type Study } from '../study/study.node.ts';
@@ -46,6 +48,7 @@ export interface StudySummary extends Coverage {
 async function readOtherTables(study: Study): Promise<void> {
   for (const name of TABLE_NAMES.filter((table) => study.files.tables[table] && !study.tallies[table])) {
     const table = await study.table(name);
+    if (name === 'photo_features') await readPhotoFeatures(table);
     study.tallies[name] = await (name === 'decisions'
       ? readTimed(table, study.roster, () => undefined)
       : readUnowned(table));
@@ -88,7 +91,7 @@ export async function check(path: string, options: ReadOptions & RunHooks = {}):
   );
   await readOtherTables(study);
 
-  const people = study.roster.people.toSorted((a, b) => (a.id < b.id ? -1 : 1));
+  const people = study.roster.sorted();
   const participants = people.map((person): PersonSummary => {
     const { windows = 0, droppedWindows = 0, coverage = 0, sensors = [] } = covered.get(person) ?? {};
     const quitDate = person.quitDay === undefined ? null : isoDate(person.quitDay);
@@ -118,6 +121,11 @@ export async function check(path: string, options: ReadOptions & RunHooks = {}):
       'Some people have cravings but no quit_date. Their cravings will not count as events for the sensors signal.',
     );
   }
+  const missing = study.photos.filter((photo) => photo.path && !existsSync(photo.path));
+  if (missing.length > 0)
+    hooks.onNote(
+      `Not found: ${counted(missing.length, 'photo file')}, the first being ${quote(missing[0].file)}.`,
+    );
   const idle = participants.filter(({ events, answers, windows }) => events + answers + windows === 0);
   if (idle.length > 0 && !study.tallies.decisions) {
     const named = idle.slice(0, 5).map(({ participant }) => quote(participant));

@@ -2,12 +2,17 @@ export { type ErrorCode, UnlitError } from '../core/errors.ts';
 export type { RunHooks } from '../core/progress.ts';
 export type { ModelFigures } from '../evaluation/summary.ts';
 export type { Verdict } from '../evaluation/verdict.ts';
+export type { PhotoFeatures } from '../signals/photos/features.node.ts';
+export type { PhotoMetrics } from '../signals/photos/metrics.node.ts';
+export type { PhotoScore } from '../signals/photos/predict.node.ts';
+export type { PhotoCard } from '../signals/photos/train.node.ts';
 export type { SignalName } from '../signals/registry.node.ts';
 export type { SensorMetrics } from '../signals/sensors/metrics.node.ts';
 export type { SensorScore } from '../signals/sensors/predict.node.ts';
 export type { SensorCard } from '../signals/sensors/train.node.ts';
 export type { Metrics, ModelCard } from '../signals/signal.node.ts';
 export { check, type PersonSummary, type StudySummary } from './check.node.ts';
+export { type FeatureOptions, type PersonaliseOptions, personalise, photoFeatures } from './photos.node.ts';
 export {
   type EvaluateOptions,
   evaluate,

@@ -1,3 +1,5 @@
+import { rm } from 'node:fs/promises';
+import { resolve } from 'node:path';
 import { csvCell, inPieces } from '../core/csv.ts';
 import { checkWritable, writeFolder } from '../core/output.node.ts';
 import type { RunHooks } from '../core/progress.ts';
@@ -17,6 +19,16 @@ export type Prediction = {
   [Name in SignalName]: { signal: Name } & Scores<TypesOf<Name>['score']>;
 }[SignalName];
 
+/** Beside the output, not in it, so that an unfinished run leaves nothing there. */
+function checkpointsFor(out: string | undefined): string | undefined {
+  return out && `${resolve(out)}.unlit-checkpoints`;
+}
+
+async function removeCheckpoints(out: string | undefined): Promise<void> {
+  const folder = checkpointsFor(out);
+  if (folder) await rm(folder, { recursive: true, force: true });
+}
+
 /** Cross-validates. With `out`, it also writes `report.html`, `metrics.json` and `predictions.csv` there. */
 export async function evaluate<Name extends SignalName>(
   name: Name,
@@ -26,13 +38,17 @@ export async function evaluate<Name extends SignalName>(
   const signal = await loadSignal(name);
   const [hooks, { out, ...settings }] = splitHooks<RunHooks & { out?: string }>(options ?? {});
   if (out !== undefined) await checkWritable(out);
-  const { metrics, files } = await signal.evaluate(study, settings, hooks);
+  const { metrics, files } = await signal.evaluate(study, settings, {
+    ...hooks,
+    checkpoints: checkpointsFor(out),
+  });
   if (out !== undefined)
     await writeFolder(
       out,
       { ...files, 'metrics.json': `${JSON.stringify(metrics, null, 2)}\n` },
       hooks.signal,
     );
+  await removeCheckpoints(out);
   return metrics;
 }
 
@@ -45,8 +61,12 @@ export async function train<Name extends SignalName>(
   const signal = await loadSignal(name);
   const [hooks, { out, ...settings }] = splitHooks<RunHooks & { out: string }>(options);
   await checkWritable(out);
-  const { card, onnx } = await signal.train(study, settings, hooks);
-  await writeFolder(out, modelFiles(card, onnx), hooks.signal);
+  const { card, graphs } = await signal.train(study, settings, {
+    ...hooks,
+    checkpoints: checkpointsFor(out),
+  });
+  await writeFolder(out, modelFiles(card, graphs), hooks.signal);
+  await removeCheckpoints(out);
   return card;
 }
 

@@ -5,6 +5,7 @@ import { parseOptions } from '../core/options.ts';
 import { checkWritable, writeFolder } from '../core/output.node.ts';
 import type { RunHooks } from '../core/progress.ts';
 import { type Simulation, simulateOptions } from '../simulate/options.ts';
+import { simulatedPhotos } from '../simulate/photos.node.ts';
 import { simulatedFiles } from '../simulate/study.ts';
 import { listFolder } from '../study/folder.node.ts';
 import { readSettings } from '../study/settings.node.ts';
@@ -30,6 +31,10 @@ export async function simulate(options: SimulateOptions): Promise<Simulation> {
   const simulation = parseOptions(simulateOptions, settings);
   await checkWritable(out);
   await refuseRealStudy(out);
-  await writeFolder(out, simulatedFiles(simulation, hooks.onProgress), hooks.signal);
+  await writeFolder(
+    out,
+    { ...simulatedFiles(simulation, hooks.onProgress), ...simulatedPhotos(simulation) },
+    hooks.signal,
+  );
   return simulation;
 }

@@ -35,11 +35,21 @@ export const READING = group('Reading the study:', [
 
 export const JOBS = group('Options:', [['--jobs <n>', 'processes to use (default: one a core)', number]]);
 
+export const BACKBONE = group('Photos:', [
+  ['--backbone <name or folder>', 'default: google/mobilenet_v2_1.0_224; or facebook/dinov2-small'],
+]);
+
 export const FITTING = [
   ...group('Options:', [
-    ['--model <a,b>', 'blend (default), trees, cnn, lstm, bilstm, cnn-lstm, cnn-bilstm', words],
+    [
+      '--model <a,b>',
+      'sensors: blend (default), trees, cnn, lstm, bilstm, cnn-lstm, cnn-bilstm; photos: quiteye (default), image-only',
+      words,
+    ],
     ['--protocol <name>', 'honest (default) or paper'],
     ['--epochs <n>', 'exactly this many, with no early stop', number],
+    ['--batch <n>', 'default: 64 for sensors, 8 for fine-tuning', number],
+    ['--learning-rate <x>', 'default: 0.001 for sensors, 0.00001 for fine-tuning', number],
     ['--seed <n>', 'default: 1', number],
   ]),
   ...JOBS,
@@ -52,29 +62,45 @@ export const FITTING = [
     ['--alerts-per-day <n>', 'budget that sets the threshold (default: 5)', number],
     ['--negatives-per-positive <n>', 'most negatives trained on (default: 5)', number],
   ]),
-  ...group('Networks:', [
+  ...group('Sensor networks:', [
     ['--filters <n>', 'convolution filters (default: 128)', number],
     ['--kernel <n>', 'their width in rows (default: 10)', number],
     ['--pool <n>', 'width of the max-pool (default: 3)', number],
     ['--units <n>', 'LSTM units each way (default: 64)', number],
     ['--dense <a,b>', 'hidden dense layers (default: 64,32)', (text) => words(text).map(number)],
     ['--l2 <x>', 'penalty on the filters (default: 0.001)', number],
-    ['--batch <n>', 'default: 64', number],
-    ['--learning-rate <x>', 'default: 0.001', number],
+  ]),
+  ...BACKBONE,
+  ...group('Photos:', [
+    [
+      '--fine-tune <all or n>',
+      'also train the whole backbone, or its last n blocks',
+      (text) => (text === 'all' ? text : number(text)),
+    ],
   ]),
 ];
 
-export const SPLITTING = group('Options:', [
-  ['--folds <n>', 'default: 5', number],
-  ['--split <name>', 'people (default), leave-one-out or time'],
-  ['--compare-sensors', 'add the table of sensor sets (default: on without --model)'],
-]);
+export const EVALUATING = [
+  ...group('Options:', [['--folds <n>', 'default: 5', number]]),
+  ...group('Sensors:', [
+    ['--split <name>', 'people (default), leave-one-out or time'],
+    ['--compare-sensors', 'add the table of sensor sets (default without --model)'],
+    ['--no-compare-sensors', 'leave it out'],
+  ]),
+  ...group('Photos:', [
+    ['--personal-days <n>', 'days that the personalised model trains on (default: 10)', number],
+    ['--ablation', 'refit without each group of features (default)'],
+    ['--no-ablation', 'refit only without the photo'],
+    ['--show-photos <n>', 'put participants’ highest and lowest scoring photos in the report', number],
+  ]),
+];
 
 export const SIMULATION = group('Options:', [
   ['--seed <n>', 'default: 1', number],
   ['--people <n>', 'default: 8', number],
   ['--baseline-days <n>', 'days of smoking as usual (default: 14)', number],
   ['--after-days <n>', 'days after quitting; with 0 nobody quits (default: 14)', number],
+  ['--photo-days <n>', 'baseline days on which photos are taken (default: 14)', number],
   ['--strength <0-1>', 'share of events that the planted signal precedes (default: 0.7)', number],
   ['--routine <0-1>', 'how closely events keep to usual hours (default: 0.7)', number],
   ['--pickup <0-1>', 'share of reports that show the phone being picked up (default: 1)', number],

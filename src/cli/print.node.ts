@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import type { Metrics, ModelCard, StudySummary } from '../api/index.node.ts';
+import type { ModelCard, PhotoMetrics, SensorMetrics, StudySummary } from '../api/index.node.ts';
 import { counted, countedPeople, fixed, percent, quoteIfOdd, whole } from '../core/text.ts';
 
 const MOST_PEOPLE_LISTED = 50;
@@ -57,9 +57,9 @@ export function describeStudy(summary: StudySummary): string {
   );
 }
 
-export function describeEvaluation(metrics: Metrics, out: string): string {
+function modelsTable(metrics: SensorMetrics): string {
   const paper = metrics.protocol === 'paper';
-  const rows = (figures: Metrics['models'], suffix: string): string[][] =>
+  const rows = (figures: SensorMetrics['models'], suffix: string): string[][] =>
     Object.entries(figures).map(([name, own]) => [
       name + suffix,
       fixed(own.auc),
@@ -68,20 +68,30 @@ export function describeEvaluation(metrics: Metrics, out: string): string {
         fixed(value),
       ),
     ]);
+  return aligned([
+    ['model', 'AUC', '95% interval', 'within a person', 'average precision', ...(paper ? ['accuracy'] : [])],
+    ...rows(metrics.models, ''),
+    ...rows(metrics.baselines, ' (baseline)'),
+  ]);
+}
+
+function outputsTable({ outputs, notices }: PhotoMetrics): string {
+  const rows = Object.entries(outputs).map(([name, { newPeople, personalised }]) => [
+    name,
+    ...[newPeople, personalised].flatMap((own) =>
+      [own?.auc, own?.baselines['no-image'].auc].map((value) => fixed(value ?? Number.NaN)),
+    ),
+  ]);
+  return [
+    aligned([['AUC', 'new people', 'without the photo', 'personalised', 'without the photo'], ...rows]),
+    ...notices,
+  ].join('\n\n');
+}
+
+export function describeEvaluation(metrics: SensorMetrics | PhotoMetrics, out: string): string {
   return paragraphs(
     `${metrics.simulated ? `${SIMULATED} ` : ''}${metrics.verdict.headline}`,
-    aligned([
-      [
-        'model',
-        'AUC',
-        '95% interval',
-        'within a person',
-        'average precision',
-        ...(paper ? ['accuracy'] : []),
-      ],
-      ...rows(metrics.models, ''),
-      ...rows(metrics.baselines, ' (baseline)'),
-    ]),
+    metrics.signal === 'photos' ? outputsTable(metrics) : modelsTable(metrics),
     `Report: ${join(out, 'report.html')}`,
   );
 }

@@ -3,8 +3,9 @@ import { pipeline } from 'node:stream/promises';
 import { Command, type Option } from 'commander';
 import type * as Api from '../api/index.node.ts';
 import type { RunHooks } from '../core/progress.ts';
+import { counted } from '../core/text.ts';
 import { VERSION } from '../core/version.node.ts';
-import { FITTING, JOBS, READING, SIMULATION, SPLITTING } from './flags.node.ts';
+import { BACKBONE, EVALUATING, FITTING, JOBS, READING, SIMULATION } from './flags.node.ts';
 import { inTerminal } from './terminal.node.ts';
 
 type Printer = typeof import('./print.node.ts');
@@ -46,15 +47,18 @@ export function createProgram(): Command {
       }),
     );
 
-  command('evaluate <signal> <study>', 'cross-validate a signal (sensors) and write a report', [
-    ...SPLITTING,
+  command('evaluate <signal> <study>', 'cross-validate a signal (sensors or photos) and write a report', [
+    ...EVALUATING,
     ...FITTING,
     ...READING,
   ])
     .requiredOption('--out <folder>', 'where to write report.html, metrics.json and predictions.csv')
     .action((signal, study, options) =>
       run(async (api, hooks, print) =>
-        print.describeEvaluation(await api.evaluate(signal, study, { ...options, ...hooks }), options.out),
+        print.describeEvaluation(
+          await api.evaluate(signal as Api.SignalName, study, { ...options, ...hooks }),
+          options.out,
+        ),
       ),
     );
 
@@ -69,12 +73,41 @@ export function createProgram(): Command {
       ),
     );
 
-  command('predict <model> <study>', 'score a study or a bare table; CSV on stdout', [
+  command(
+    'predict <model> <study>',
+    'score a study, a bare table, a photo or a folder of photos; CSV on stdout',
+    [...JOBS, ...READING],
+  )
+    .option('--heat-maps <folder>', 'photos: write which part of each drove its score')
+    .action((model, study, options) =>
+      run(async (api, hooks) => api.toCsv(await api.predict(model, study, { ...options, ...hooks }))),
+    );
+
+  command('personalise <model> <study>', 'adapt a photos model to one person’s labelled photos', [
     ...JOBS,
     ...READING,
-  ]).action((model, study, options) =>
-    run(async (api, hooks) => api.toCsv(await api.predict(model, study, { ...options, ...hooks }))),
-  );
+  ])
+    .option('--participant <id>', 'whose photos, if the study has several people')
+    .requiredOption('--out <model>', 'folder to write')
+    .action((model, study, options) =>
+      run(async (api, hooks) => {
+        await api.personalise(model, study, { ...options, ...hooks });
+        return `Personalised model: ${options.out}\n`;
+      }),
+    );
+
+  command('features <study>', 'compute each photo’s features once, for later runs to reuse', [
+    ...BACKBONE,
+    ...JOBS,
+    ...READING,
+  ])
+    .requiredOption('--out <folder>', 'where to write photo_features.jsonl; usually the study')
+    .action((study, options) =>
+      run(async (api, hooks) => {
+        const { length } = await api.photoFeatures(study, { ...options, ...hooks });
+        return `Wrote the features of ${counted(length, 'photo')} to ${options.out}\n`;
+      }),
+    );
 
   return program;
 }

@@ -23,10 +23,13 @@ export async function inTerminal<T>(call: (hooks: RunHooks) => Promise<T>): Prom
   const abort = (): void => controller.abort();
   const clear = stderr.isTTY ? CLEAR_LINE : '';
   let first: { at: number; share: number } | undefined;
+  let last = 0;
   let drawnAt = performance.now();
   const onProgress = (share: number): void => {
     const now = performance.now();
-    first ??= { at: now, share };
+    // A fall means that a new stage has begun, with a pace of its own.
+    if (!first || share < last) first = { at: now, share };
+    last = share;
     if (now - drawnAt < REDRAW_MS[stderr.isTTY ? 'terminal' : 'log']) return;
     drawnAt = now;
     const elapsed = (now - first.at) / 1000;

@@ -1,12 +1,12 @@
-import { createWriteStream, existsSync, renameSync, rmSync, statSync } from 'node:fs';
+import { createWriteStream, existsSync, mkdirSync, renameSync, rmSync, statSync } from 'node:fs';
 import { access, constants, mkdir, mkdtemp, rm } from 'node:fs/promises';
 import { dirname, join, resolve } from 'node:path';
 import { Readable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 import { messageOf, throwIfAborted, UnlitError } from './errors.ts';
 
-/** By file name. `null` removes the file of that name that an earlier run left. */
-export type Files = Record<string, string | Uint8Array | Iterable<string> | null>;
+/** By path within the folder. `null` removes the file of that name that an earlier run left. */
+export type Files = Record<string, string | Uint8Array | Iterable<string> | AsyncIterable<Uint8Array> | null>;
 
 function cannotWrite(folder: string, reason: string): UnlitError {
   const remedy = 'Give --out a folder that you can write to and that has room.';
@@ -35,7 +35,10 @@ function publish(staged: string, folder: string, files: Files): void {
   if (blocked) throw new Error(`${blocked} is a folder`);
   for (const name of names) {
     if (files[name] === null) rmSync(join(folder, name), { force: true });
-    else renameSync(join(staged, name), join(folder, name));
+    else {
+      mkdirSync(dirname(join(folder, name)), { recursive: true });
+      renameSync(join(staged, name), join(folder, name));
+    }
   }
 }
 
@@ -50,6 +53,7 @@ export async function writeFolder(folder: string, files: Files, signal?: AbortSi
     staged = await mkdtemp(join(nearestExisting(target), '.unlit-'));
     for (const [name, content] of Object.entries(files)) {
       if (content === null) continue;
+      await mkdir(dirname(join(staged, name)), { recursive: true });
       const source = Readable.from(content instanceof Uint8Array ? [content] : content);
       const file = createWriteStream(join(staged, name), { flush: true, mode: 0o600 });
       await pipeline(source, file, { signal });

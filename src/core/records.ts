@@ -23,6 +23,9 @@ export const AXES: Record<Sensor, readonly number[]> = {
   light: [9],
 };
 
+export const PHOTO_LABELS = ['smoking', 'craving', 'permitted', 'outside'] as const;
+export type PhotoLabel = (typeof PHOTO_LABELS)[number];
+
 /** Why a record was taken. */
 export const TRIGGERS = ['random', 'scheduled', 'report', 'continuous'] as const;
 

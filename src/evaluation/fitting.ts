@@ -112,7 +112,7 @@ async function crossFit<Fitted>(learner: Learner<Fitted>, plan: Plan): Promise<C
     const onProgress = plan.progress.reserve(cost);
     const seed = deriveSeed(plan.seed, learner.name, name);
     return (rounds?: number): Promise<FitResult<Fitted>> =>
-      learner.fit({ ...request, seed, rounds }, cost, onProgress).finally(() => onProgress(1));
+      learner.fit({ ...request, seed, rounds }, cost, onProgress);
   };
   if (learner.once && inner.length > 0) {
     const final = await reserve('once', inner[inner.length - 1], true)();

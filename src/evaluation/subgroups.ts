@@ -4,20 +4,10 @@ import { type Examples, tally } from './examples.ts';
 
 /** A smaller group's result could point to a person. */
 const FEWEST_PEOPLE = 3;
-const SEXES = new Map([
-  ['f', 'Women'],
-  ['female', 'Women'],
-  ['woman', 'Women'],
-  ['m', 'Men'],
-  ['male', 'Men'],
-  ['man', 'Men'],
-]);
+const SEXES = { female: 'Women', male: 'Men' };
 
-function groupsOf({ baseline, age }: Participant): (string | undefined)[] {
-  return [
-    SEXES.get(baseline.sex?.toLowerCase()),
-    age === undefined ? undefined : age < 40 ? 'Under 40' : '40 and over',
-  ];
+function groupsOf({ sex, age }: Participant): (string | undefined)[] {
+  return [sex && SEXES[sex], age === undefined ? undefined : age < 40 ? 'Under 40' : '40 and over'];
 }
 
 /** The rows of each sex and age band that has enough people with events to be shown. */

@@ -65,7 +65,7 @@ interface Measured extends Within {
   personAucs: number[];
 }
 
-function pairWeightedAuc(rankings: Ranking[], weights?: Float64Array): number {
+export function pairWeightedAuc(rankings: Ranking[], weights?: Float64Array): number {
   let ordered = 0;
   let pairs = 0;
   for (const figures of rankings.map((ranking) => figuresOf(ranking, weights))) {

@@ -19,19 +19,27 @@ export function linearScores({ weights, intercept }: Linear, columns: readonly N
 
 /**
  * Logistic regression on a few columns, by Newton's method. It minimises the summed log loss plus
- * `ridge`/2 times the squared weights; the intercept is free.
+ * `ridge`/2 times the squared weights. The intercept is free, unless the fit corrects the log-odds of
+ * another model, `offsets`; it then has a ridge of its own.
  */
-export function fitLogistic(columns: readonly Numbers[], labels: Numbers, ridge: number): Linear {
+export function fitLogistic(
+  columns: readonly Numbers[],
+  labels: Numbers,
+  ridge: number,
+  prior?: { offsets: Numbers; interceptRidge: number },
+): Linear {
   const count = labels.length;
   const all = [...columns, new Float64Array(count).fill(1)];
-  const penalty = all.map((_, j) => (j < columns.length ? ridge : TOLERANCE));
-  const scoresAt = (at: Float64Array): Float64Array => linearScores({ weights: [...at], intercept: 0 }, all);
+  const penalty = all.map((_, j) => (j < columns.length ? ridge : (prior?.interceptRidge ?? TOLERANCE)));
+  const offsets = prior?.offsets ?? new Float64Array(count);
+  const scoresAt = (at: Float64Array): Float64Array =>
+    linearScores({ weights: [...at, 1], intercept: 0 }, [...all, offsets]);
   const lossAt = (at: Float64Array): number =>
     sum(scoresAt(at).map((z, i) => Math.max(z, 0) + Math.log1p(Math.exp(-Math.abs(z))) - labels[i] * z)) +
     sum(at.map((weight, j) => (penalty[j] * weight ** 2) / 2));
 
   let point = new Float64Array(all.length);
-  point[columns.length] = logit((sum(labels) + 0.5) / (count + 1));
+  if (!prior) point[columns.length] = logit((sum(labels) + 0.5) / (count + 1));
   let loss = lossAt(point);
   for (let steps = 0; steps < MAX_STEPS; steps++) {
     const fitted = scoresAt(point).map(sigmoid);

@@ -27,3 +27,15 @@ export function solvePositive(a: readonly Float64Array[], b: Float64Array): Floa
   }
   return x;
 }
+
+/** A copy of some rows. */
+export function takeRows({ columns, values }: Matrix, rows: ArrayLike<number>): Matrix {
+  const taken = new Float32Array(rows.length * columns);
+  for (let i = 0; i < rows.length; i++)
+    taken.set(values.subarray(rows[i] * columns, (rows[i] + 1) * columns), i * columns);
+  return { rows: rows.length, columns, values: taken };
+}
+
+export function columnOf({ rows, columns, values }: Matrix, column: number): Float64Array {
+  return new Float64Array(rows).map((_, row) => values[row * columns + column]);
+}

@@ -33,7 +33,8 @@ export function compileTraining(network: Network, loss: Loss, batch: number): Ui
 
 /** A graph for batches of any size. Without `frozen` weights it takes them as inputs. */
 export function compileScoring(network: Network, frozen?: Weights): Uint8Array {
-  return toOnnx({ output: trace(network, { batch: ANY_BATCH, training: false, frozen }).output });
+  const { output, exposed } = trace(network, { batch: ANY_BATCH, training: false, frozen });
+  return toOnnx({ output, ...exposed });
 }
 
 export function startTraining(weights: Weights): TrainingState {
@@ -48,6 +49,7 @@ export async function trainStep(
   learningRate: number,
 ): Promise<TrainingState> {
   const next = await session.run({ ...batch, ...state, ...adamRates(learningRate, steps + 1) });
+  if (!Number.isFinite(next.loss[0])) throw new Error('Training diverged. Lower --learning-rate.');
   return {
     parameters: next.nextParameters,
     statistics: next.nextStatistics,

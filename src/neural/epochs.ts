@@ -44,7 +44,6 @@ export async function* trainEpochs(
     for (let step = 0; step < steps; step++) {
       const picked = range(batch).map((slot) => order[(step * batch + slot) % order.length]);
       state = await trainStep(session, state, batchOf(picked), learningRate);
-      if (!Number.isFinite(state.loss)) throw new Error('Training diverged. Lower --learning-rate.');
       if ((steps - 1 - step) % STEPS_PER_SNAPSHOT !== 0) continue;
       addInto(average.parameters, state.parameters, 1 / snapshots);
       addInto(average.statistics, state.statistics, 1 / snapshots);

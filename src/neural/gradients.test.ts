@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { expectClose } from '../../e2e/support/numbers.ts';
 import { Random } from '../core/random.ts';
+import { conv2d, meanOverPixels } from './convolution.ts';
 import { gradients } from './gradients.ts';
 import { constant, input, sizeOf } from './graph.ts';
 import * as layers from './layers.ts';
@@ -76,6 +77,19 @@ const CASES = {
     [3, 1, 2],
     [8, 6],
   ],
+  relu6: [(x) => math.relu6(math.mul(x, 5.3)), [2, 6]],
+  'conv2d, 1 × 1': [conv2d, [2, 3, 2, 2], [2, 3, 1, 1], [2]],
+  'conv2d, stride 2': [(...inputs) => conv2d(...inputs, 2), [2, 2, 4, 4], [3, 2, 3, 3], [3]],
+  'conv2d, depthwise': [conv2d, [2, 2, 3, 3], [2, 1, 3, 3], [2]],
+  'conv2d, depthwise with stride 2': [(...inputs) => conv2d(...inputs, 2), [2, 2, 4, 4], [2, 1, 3, 3], [2]],
+  'conv2d, depthwise with stride 2 on an odd side': [
+    (...inputs) => conv2d(...inputs, 2),
+    [2, 2, 5, 5],
+    [2, 1, 3, 3],
+    [2],
+  ],
+  meanOverPixels: [meanOverPixels, [2, 3, 2, 2]],
+  maskedCrossEntropy: [(x) => layers.maskedCrossEntropy(x, constant([1, 0, -1, 1], [2, 2])), [2, 2]],
   crossEntropy: [layers.crossEntropy, [4, 1], [4, 1]],
 };
 

@@ -2,7 +2,7 @@
 export const ANY_BATCH = -1;
 
 export type Shape = readonly number[];
-export type Attribute = { int: number } | { float: number } | { ints: Shape };
+export type Attribute = { int: number } | { float: number } | { ints: Shape } | { text: string };
 
 /** One ONNX operator, or a graph input, or a constant. */
 export interface GraphNode {
@@ -53,7 +53,7 @@ export function constant(values: ArrayLike<number>, shape: Shape = [values.lengt
   if (values.length !== sizeOf(shape)) {
     throw new Error(`${values.length} values cannot fill the shape [${shape}].`);
   }
-  return leaf(shape, { data: Float32Array.from(values) });
+  return leaf(shape, { data: new Float32Array(values) });
 }
 
 export function scalar(value: number): Tensor {

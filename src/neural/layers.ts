@@ -2,7 +2,7 @@
 // every layer is `weights × activations`, and ONNX Runtime repacks only the smaller, second factor.
 import { type Tensor, withGradient } from './graph.ts';
 import { lastHiddenState } from './lstm.ts';
-import { add, div, matmul, maximum, mul, softplus, sqrt, sub } from './math.ts';
+import { add, div, matmul, maximum, mul, ramp, softplus, sqrt, sub } from './math.ts';
 import type { Context, Initialiser } from './network.ts';
 import { asMatrix, concat, reshape, slice, splitEvenly, sumAll, sumOver } from './shapes.ts';
 
@@ -104,4 +104,10 @@ export function lstm(context: Context, steps: readonly Tensor[], units: number, 
 /** Mean binary cross-entropy, from log-odds. */
 export function crossEntropy(logOdds: Tensor, labels: Tensor): Tensor {
   return div(sumAll(sub(softplus(logOdds), mul(labels, logOdds))), logOdds.shape[0]);
+}
+
+/** The same over [batch, outputs], where a label of −1 is unknown and counts for nothing. */
+export function maskedCrossEntropy(logOdds: Tensor, labels: Tensor): Tensor {
+  const losses = sub(softplus(logOdds), mul(labels, logOdds));
+  return div(sumAll(mul(losses, ramp(labels, 1, 1))), logOdds.shape[0]);
 }

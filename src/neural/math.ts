@@ -73,6 +73,11 @@ export const maximum: Binary = binary('Max', (g, a, b) => {
 });
 
 export const relu: Unary = unary('Relu', (g, y) => mul(g, isPositive(y)));
+export function relu6(x: Tensor): Tensor {
+  const y = emit('Clip', [x, scalar(0), scalar(6)], x.shape);
+  return withGradient(y, [x], (g) => [mul(g, isPositive(mul(y, sub(6, y))))]);
+}
+
 export const sigmoid: Unary = unary('Sigmoid', (g, y) => mul(g, mul(y, sub(1, y))));
 export const tanh: Unary = unary('Tanh', (g, y) => mul(g, sub(1, mul(y, y))));
 export const sqrt: Unary = unary('Sqrt', (g, y) => div(mul(g, 0.5), y));

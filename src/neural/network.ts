@@ -14,6 +14,8 @@ export interface Context {
   update(statistic: Tensor, value: Tensor): void;
   /** Adds a scalar to the training loss. */
   penalise(penalty: Tensor): void;
+  /** Makes a value one more output of the scoring graph. */
+  expose(name: string, value: Tensor): void;
 }
 
 export interface Network {
@@ -39,6 +41,7 @@ export interface Traced {
   /** The flat tensor of all statistics after this batch. */
   statistics: Tensor;
   penalties: Tensor[];
+  exposed: Record<string, Tensor>;
 }
 
 function inputsOf(network: Network, batch: number): Record<string, Tensor> {
@@ -59,6 +62,7 @@ function layoutOf(network: Network): Layout {
     statistic: record('statistics'),
     update: () => undefined,
     penalise: () => undefined,
+    expose: () => undefined,
   };
   network.forward(context, inputsOf(network, 1));
   return layout;
@@ -85,11 +89,13 @@ export function trace(
     const sizes = layout[kind].map(({ shape }) => sizeOf(shape));
     const shape = [sizes.reduce((a, b) => a + b, 0)];
     const flat = options.frozen ? constant(options.frozen[kind], shape) : input(kind, shape);
+    if (sizes.length === 0) return [flat, []];
     return [flat, split(flat, 0, sizes).map((part, i) => reshape(part, layout[kind][i].shape))];
   };
   const [parameters, parameterParts] = unpack('parameters');
   const [, statistics] = unpack('statistics');
   const penalties: Tensor[] = [];
+  const exposed: Record<string, Tensor> = {};
   let parametersTaken = 0;
   let statisticsTaken = 1;
   const context: Context = {
@@ -100,8 +106,11 @@ export function trace(
       statistics[statistics.indexOf(statistic)] = value;
     },
     penalise: (penalty) => penalties.push(penalty),
+    expose: (name, value) => {
+      exposed[name] = value;
+    },
   };
   const output = network.forward(context, inputsOf(network, options.batch));
   const flatStatistics = statistics.map((part) => reshape(part, [sizeOf(part.shape)]));
-  return { output, parameters, statistics: concat(flatStatistics, 0), penalties };
+  return { output, parameters, statistics: concat(flatStatistics, 0), penalties, exposed };
 }

@@ -5,7 +5,7 @@ import { ANY_BATCH, type Attribute, type GraphNode, reachable, type Tensor } fro
 const IR_VERSION = 8;
 const OPSET = 18;
 const ELEMENT = { float: 1, int64: 7 };
-const ATTRIBUTE = { float: 1, int: 2, ints: 7 };
+const ATTRIBUTE = { float: 1, int: 2, text: 3, ints: 7 };
 
 class Message {
   readonly writer = new BinaryWriter();
@@ -41,6 +41,7 @@ class Message {
 function writeAttribute(message: Message, name: string, value: Attribute): void {
   message.text(1, name);
   if ('float' in value) message.float(2, value.float).integer(20, ATTRIBUTE.float);
+  else if ('text' in value) message.text(4, value.text).integer(20, ATTRIBUTE.text);
   else if ('int' in value) message.integer(3, value.int).integer(20, ATTRIBUTE.int);
   else {
     for (const item of value.ints) message.integer(8, item);

@@ -28,7 +28,7 @@ export function wrapRuntime(name: Runtime['name'], ort: typeof Ort): Runtime {
       const session = await ort.InferenceSession.create(model, {
         intraOpNumThreads: 1,
         interOpNumThreads: 1,
-        graphOptimizationLevel: 'basic',
+        graphOptimizationLevel: 'all',
         logSeverityLevel: 3,
       });
       return {

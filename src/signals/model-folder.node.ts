@@ -4,9 +4,10 @@ import { basename, dirname, join } from 'node:path';
 import { z } from 'zod';
 import { messageOf, UnlitError } from '../core/errors.ts';
 import type { Files } from '../core/output.node.ts';
-import type { ModelCard, SavedModel } from './signal.node.ts';
+import { GRAPH_FILES, type Graphs, type ModelCard, type SavedModel } from './signal.node.ts';
 
 export const MODEL_FORMAT = 1;
+export const TRAINED_ON_SIMULATION = 'This model was trained on simulated data.';
 
 const head = z.looseObject({
   format: z.int().min(1),
@@ -15,7 +16,7 @@ const head = z.looseObject({
   model: z.string(),
   notices: z.array(z.string()),
   heldOutAuc: z.number().nullable(),
-  onnxSha256: z.string().optional(),
+  sha256: z.partialRecord(z.enum(GRAPH_FILES), z.string()),
 });
 
 export function sha256(bytes: Uint8Array): string {
@@ -38,12 +39,16 @@ export function parseCard<Schema extends z.ZodType>(
   return data as z.output<Schema>;
 }
 
-export function modelFiles(card: ModelCard, onnx: Uint8Array | undefined): Files {
+export function modelFiles(card: ModelCard, graphs: Graphs): Files {
+  const hashes = Object.entries(graphs).flatMap(([name, bytes]) => (bytes ? [[name, sha256(bytes)]] : []));
   // One line for each top-level key keeps the summary readable above thousands of numbers.
-  const lines = Object.entries({ onnxSha256: onnx && sha256(onnx), ...card })
+  const lines = Object.entries({ ...card, sha256: Object.fromEntries(hashes) })
     .filter(([, value]) => value !== undefined)
     .map(([key, value]) => `  ${JSON.stringify(key)}: ${JSON.stringify(value)}`);
-  return { 'model.onnx': onnx ?? null, 'model.json': `{\n${lines.join(',\n')}\n}\n` };
+  return {
+    ...Object.fromEntries(GRAPH_FILES.map((name) => [name, graphs[name] ?? null])),
+    'model.json': `{\n${lines.join(',\n')}\n}\n`,
+  };
 }
 
 export async function readModel(path: string): Promise<SavedModel> {
@@ -58,8 +63,16 @@ export async function readModel(path: string): Promise<SavedModel> {
     throw new UnlitError('bad-model', problem, 'Upgrade Unlit.', { file });
   }
   const card = parseCard(head, content, file);
-  const onnx = card.onnxSha256 ? await readFile(join(folder, 'model.onnx')).catch(fail) : undefined;
-  if (onnx && sha256(onnx) !== card.onnxSha256)
-    throw damagedModel(file, 'model.onnx is not the file it was saved with');
-  return { file, card, onnx };
+  const graphs: Graphs = {};
+  for (const name of GRAPH_FILES.filter((listed) => card.sha256[listed])) {
+    graphs[name] = await readFile(join(folder, name)).catch(fail);
+    if (sha256(graphs[name]) !== card.sha256[name])
+      throw damagedModel(file, `${name} is not the file it was saved with`);
+  }
+  return { file, card, graphs };
+}
+
+export function graphOf({ file, graphs }: SavedModel, name: keyof Graphs): Uint8Array {
+  if (graphs[name]) return graphs[name];
+  throw damagedModel(file, `it names no ${name}`);
 }

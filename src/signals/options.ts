@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { UnlitError } from '../core/errors.ts';
 import { flagFor } from '../core/options.ts';
 import { readOptions } from '../study/options.ts';
 
@@ -30,10 +31,17 @@ export function oneOrMore<const Name extends string>(names: readonly [Name, ...N
   return z.preprocess(asList, z.array(name).min(1));
 }
 
+export function onlyModel<Name>(names: readonly Name[]): Name {
+  if (names.length === 1) return names[0];
+  throw new UnlitError('usage', 'A model folder holds one model.', 'Name only one in --model.');
+}
+
 /** The flags that repeat a run: those given, and the seed. */
 export function flagsFor(options: Record<string, unknown>, seed: number): string {
   return Object.entries<unknown>({ ...options, jobs: undefined, seed })
-    .filter(([, value]) => value !== undefined && value !== false)
-    .map(([name, value]) => (value === true ? flagFor(name) : `${flagFor(name)} ${value}`))
+    .filter(([, value]) => value !== undefined)
+    .map(([name, value]) =>
+      typeof value === 'boolean' ? flagFor(value ? name : `no-${name}`) : `${flagFor(name)} ${value}`,
+    )
     .join(' ');
 }

@@ -4,12 +4,16 @@ import type { Signal } from './signal.node.ts';
 
 /** Loaded on demand, so that a command pays only for the signal it uses. */
 const SIGNALS = {
+  photos: () => import('./photos/index.node.ts'),
   sensors: () => import('./sensors/index.node.ts'),
 };
 
 export type SignalName = keyof typeof SIGNALS;
-export type TypesOf<Name extends SignalName> =
-  Awaited<ReturnType<(typeof SIGNALS)[Name]>>['signal'] extends Signal<infer Types> ? Types : never;
+export type TypesOf<Name extends SignalName> = {
+  [Each in SignalName]: Awaited<ReturnType<(typeof SIGNALS)[Each]>>['signal'] extends Signal<infer Types>
+    ? Types
+    : never;
+}[Name];
 
 export const SIGNAL_NAMES = Object.keys(SIGNALS) as SignalName[];
 

@@ -30,10 +30,13 @@ export interface ModelCard {
   heldOutAuc: number | null;
 }
 
+export const GRAPH_FILES = ['model.onnx', 'head.onnx'] as const;
+export type Graphs = Partial<Record<(typeof GRAPH_FILES)[number], Uint8Array>>;
+
 export interface SavedModel {
   file: string;
   card: ModelCard;
-  onnx: Uint8Array | undefined;
+  graphs: Graphs;
 }
 
 export interface Scores<Row> {
@@ -41,18 +44,23 @@ export interface Scores<Row> {
   rows: Row[];
 }
 
+export interface WorkHooks extends RunHooks {
+  /** A folder for unfinished work, which a later run with the same settings takes up. */
+  checkpoints?: string;
+}
+
 /** What a signal gives the library. Each checks its own options. */
 export interface Signal<Types extends SignalTypes> {
   evaluate(
     study: string,
     options: Types['evaluateOptions'],
-    hooks: RunHooks,
+    hooks: WorkHooks,
   ): Promise<{ metrics: Types['metrics']; files: Files }>;
   train(
     study: string,
     options: Types['trainOptions'],
-    hooks: RunHooks,
-  ): Promise<{ card: Types['card']; onnx: Uint8Array | undefined }>;
+    hooks: WorkHooks,
+  ): Promise<{ card: Types['card']; graphs: Graphs }>;
   predict(
     model: SavedModel,
     input: string,

@@ -12,6 +12,8 @@ export const simulateOptions = z.strictObject({
   baselineDays: z.int().min(1).max(365).default(14),
   /** With 0 nobody quits. */
   afterDays: z.int().min(0).max(730).default(14),
+  /** The days of the baseline on which people also take photos. */
+  photoDays: z.int().min(0).default(14),
   /** The share of events that the planted signal precedes. */
   strength: share.default(0.7),
   /** How closely events keep to each person's usual hours. */

@@ -56,6 +56,30 @@ export function parseNumber(text: string, column: string, mark?: DecimalMark): n
   );
 }
 
+const YES_NO = new Map(
+  ['0 0.0 no n false f', '1 1.0 yes y true t'].flatMap((words, value) =>
+    words.split(' ').map((word) => [word, value]),
+  ),
+);
+
+/** 1, 0, or NaN for a missing value. */
+export function parseYesNo(text: string, column: string): number {
+  const value = isMissing(text)
+    ? Number.NaN
+    : YES_NO.get(
+        text
+          .toLowerCase()
+          .replace(',', '.')
+          .replace(/(?<=\.0)0+$/, ''),
+      );
+  if (value !== undefined) return value;
+  throw new UnlitError(
+    'bad-input',
+    `${quote(text)} in column ${column} is neither yes nor no.`,
+    'Use 1 or 0, or leave the cell empty.',
+  );
+}
+
 export function parseChoice<T extends string>(text: string, column: string, choices: readonly T[]): T {
   const choice = choices.find((word) => word === text.toLowerCase());
   if (choice) return choice;

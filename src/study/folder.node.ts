@@ -36,7 +36,7 @@ export async function listFolder(folder: string): Promise<StudyFiles> {
   return { tables, settings: settings && join(folder, settings), ignored };
 }
 
-/** A study folder, or with `bare` one file of that table, which shares the time zones beside it. */
+/** A study folder, or with `bare` one file of that table, which uses the tables beside it. */
 export async function findStudyFiles(path: string, bare?: TableName): Promise<StudyFiles> {
   const found = await stat(path).catch(() => undefined);
   if (found?.isDirectory()) {
@@ -53,6 +53,10 @@ export async function findStudyFiles(path: string, bare?: TableName): Promise<St
   }
   // Only a table under its own name is taken to belong to the study around it.
   const beside = tableNamed(basename(path)) === bare ? await listFolder(dirname(path)) : undefined;
-  const { participants, timezones } = beside?.tables ?? {};
-  return { tables: { participants, timezones, [bare]: path }, settings: beside?.settings, ignored: [] };
+  const { participants, timezones, events, photo_features } = beside?.tables ?? {};
+  return {
+    tables: { participants, timezones, events, photo_features, [bare]: path },
+    settings: beside?.settings,
+    ignored: [],
+  };
 }

@@ -1,8 +1,18 @@
 import { basename } from 'node:path';
 import { quote, UnlitError } from '../core/errors.ts';
 import { Clock, DAY, type Zone, type ZoneChange, zoneNamed } from '../core/time.ts';
+import { parseYesNo } from './cells.ts';
 import { instantOf, type Participant, type Roster } from './roster.ts';
 import type { Table } from './table.node.ts';
+
+const SEXES = new Map<string, Participant['sex']>([
+  ['f', 'female'],
+  ['female', 'female'],
+  ['woman', 'female'],
+  ['m', 'male'],
+  ['male', 'male'],
+  ['man', 'male'],
+]);
 
 export async function readParticipants(table: Table, roster: Roster): Promise<number> {
   const firstRow = new Map<Participant, number>();
@@ -18,6 +28,10 @@ export async function readParticipants(table: Table, roster: Roster): Promise<nu
     person.baseline = baseline;
     if (row.has('timezone')) person.clock = new Clock(zoneNamed(row.text('timezone')));
     if (row.has('quit_date')) person.quitDay = Math.floor(row.time('quit_date').wall / DAY);
+    person.sex = SEXES.get(row.text('sex').toLowerCase());
+    for (const column of Object.keys(baseline).filter((name) => name.startsWith('smokes_'))) {
+      person.places[column] = parseYesNo(row.text(column), column);
+    }
     if (row.has('age')) person.age = row.numeric('age');
   });
   roster.close(basename(table.file));

@@ -12,6 +12,9 @@ export interface Participant {
   /** The local date of the first smoke-free day, as days since 1970. */
   quitDay?: number;
   age?: number;
+  sex?: 'female' | 'male';
+  /** For each `smokes_…` column of the participants table: 1 if they usually smoke there, 0 or NaN. */
+  places: Record<string, number>;
   /** Their row of the participants table. */
   baseline: Record<string, string>;
   /** In order of time. */
@@ -36,6 +39,11 @@ export class Roster {
     this.#listedIn = listedIn;
   }
 
+  /** In order of id, so that no result depends on the order of a file's rows. */
+  sorted(): Participant[] {
+    return this.people.toSorted((a, b) => (a.id < b.id ? -1 : 1));
+  }
+
   get(id: string): Participant {
     return this.#byId.get(id) ?? this.#add(id);
   }
@@ -55,6 +63,7 @@ export class Roster {
       index: this.people.length,
       clock: this.#fallback,
       baseline: {},
+      places: {},
       events: [],
       answers: [],
     };

@@ -4,6 +4,7 @@ import { zoneNamed } from '../core/time.ts';
 import { findStudyFiles, type StudyFiles } from './folder.node.ts';
 import type { ReadOptions } from './options.ts';
 import { readParticipants, readTravel } from './people.node.ts';
+import { type Photo, readPhotos } from './photos.node.ts';
 import { emptyTally, readEvents, readTimed, type TableTally } from './records.node.ts';
 import { Roster } from './roster.ts';
 import { readSettings, type StudySettings } from './settings.node.ts';
@@ -15,6 +16,8 @@ export interface Study {
   files: StudyFiles;
   settings: StudySettings;
   roster: Roster;
+  /** Filled by `readReports`. */
+  photos: Photo[];
   /** Of the tables read so far. */
   tallies: Partial<Record<TableName, TableTally>>;
   /** Throws if the study has no such table. */
@@ -35,6 +38,7 @@ export async function openStudy(
     files,
     settings,
     roster,
+    photos: [],
     tallies: {},
     async table(name) {
       const file = files.tables[name];
@@ -63,10 +67,11 @@ export async function openStudy(
 export async function readReports(study: Study): Promise<void> {
   const { files, roster, tallies } = study;
   if (files.tables.events) tallies.events = await readEvents(await study.table('events'), roster);
-  for (const name of ['surveys', 'photos'] as const) {
-    if (!files.tables[name]) continue;
-    tallies[name] = await readTimed(await study.table(name), roster, ({ person, time }) =>
+  if (files.tables.surveys) {
+    tallies.surveys = await readTimed(await study.table('surveys'), roster, ({ person, time }) =>
       person.answers.push(time),
     );
   }
+  if (files.tables.photos)
+    tallies.photos = await readPhotos(await study.table('photos'), roster, study.photos);
 }

@@ -1,4 +1,4 @@
-import { CHANNELS } from '../core/records.ts';
+import { CHANNELS, PHOTO_LABELS } from '../core/records.ts';
 
 export interface TableSpec {
   required: readonly string[];
@@ -14,8 +14,8 @@ export const TABLES = {
   sensors: { required: TIMED, optional: [...CHANNELS, ...ANY_RECORD] },
   events: { required: [...TIMED, 'event'], optional: ['level', ...ANY_RECORD] },
   surveys: { required: TIMED, optional: ['survey', ...ANY_RECORD] },
-  photos: { required: TIMED, optional: ['file', 'location', ...ANY_RECORD] },
-  photo_features: { required: ['id'], optional: [] },
+  photos: { required: TIMED, optional: ['file', 'location', ...PHOTO_LABELS, ...ANY_RECORD] },
+  photo_features: { required: ['id', 'backbone', 'features'], optional: [] },
   posts: { required: ['id', 'thread', 'time', 'text'], optional: ['parent', 'author', 'title', 'status'] },
   authors: { required: ['author', 'joined'], optional: [] },
   visits: { required: ['author', 'time'], optional: [] },

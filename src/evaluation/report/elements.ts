@@ -38,8 +38,8 @@ export function estimate(
   return html`${format(value)} <small>${format(low)} to ${format(high)}</small>`;
 }
 
-export function folded(summary: string, body: Content): Html {
-  return html`<details><summary>${summary}</summary>${body}</details>`;
+export function folded(summary: string, body: Content, open = false): Html {
+  return html`<details ${open ? 'open' : ''}><summary>${summary}</summary>${body}</details>`;
 }
 
 export function command(text: string): Html {

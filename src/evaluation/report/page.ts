@@ -1,6 +1,7 @@
 import { html, raw } from 'hono/html';
+import { flagFor } from '../../core/options.ts';
 import type { Verdict } from '../verdict.ts';
-import type { Html } from './elements.ts';
+import { command, folded, type Html, paragraph, section, table } from './elements.ts';
 import { STYLE } from './style.ts';
 
 export interface Page {
@@ -16,6 +17,26 @@ export interface Page {
 
 export const SIMULATED_NOTICE =
   'Simulated data. These figures test the software and say nothing about real people.';
+
+interface Run {
+  settings: object;
+  command: string;
+  unlit: string;
+  runtime: string | undefined;
+}
+
+export function methodSection(method: [string, string][], run: Run): Html {
+  const settings = Object.entries(run.settings).flatMap(([name, value]) =>
+    value === undefined ? [] : [[flagFor(name), String(value)]],
+  );
+  return section(
+    'Method and settings',
+    table('Method', ['Step', 'What was done'], method, 'prose'),
+    paragraph(`This repeats the run, with Unlit ${run.unlit} on the ${run.runtime} runtime:`),
+    command(run.command),
+    folded('Every setting', table('Settings', ['Option', 'Value'], settings, 'prose')),
+  );
+}
 
 /** One self-contained page: no scripts, and a policy that forbids every request. */
 export function renderPage({ title, kicker, notices, verdict, keyFigures, sections }: Page): string {

@@ -32,6 +32,8 @@ figure { margin: 0; padding: .9rem; } figcaption { font-weight: 600; } figcaptio
 figure > svg { display: block; width: 100%; height: auto; background: none; }
 .legend { display: flex; flex-wrap: wrap; gap: .2rem 1.1rem; max-width: none; padding: 0; list-style: none; font-size: .9rem; }
 .legend svg { margin-right: .35rem; vertical-align: middle; }
+.plots + .plots { margin-top: 1rem; }
+.gallery { display: flex; flex-wrap: wrap; gap: .5rem; } .gallery figure { padding: .3rem; text-align: center; } .gallery img { display: block; width: 8rem; }
 pre { padding: .8rem; white-space: pre-wrap; overflow-wrap: anywhere; }
 summary { margin-top: .8rem; cursor: pointer; color: var(--s0); }
 @media print { body { background: none; font-size: 11pt; } figure, .table { break-inside: avoid; } }

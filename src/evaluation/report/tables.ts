@@ -13,8 +13,8 @@ const OUTCOMES: Record<Comparison['outcome'], string> = {
   'too-few-people': 'Too few people',
 };
 
-export function outcomeLabel(outcome: Comparison['outcome']): Html {
-  return html`<span class="outcome ${outcome}">${OUTCOMES[outcome]}</span>`;
+export function outcomeLabel(outcome: Comparison['outcome'], words = OUTCOMES): Html {
+  return html`<span class="outcome ${outcome}">${words[outcome]}</span>`;
 }
 
 function eachModel({ models, baselines }: Summary, cells: (figures: ModelFigures) => Content[]): Content[][] {

@@ -149,7 +149,7 @@ export function evaluate(
       runAll([main, ...analyses.map(({ run }) => run)], dataset, settings, workers, hooks),
       import('./report.node.ts'),
     ]);
-    workers.close();
+    workers.crew.close();
 
     const predictions = results.get(main) as Predictions;
     const [model] = main.models;
@@ -173,7 +173,7 @@ export function evaluate(
         folds: main.folds.length,
         quitWindow: labelling.quitWindowDays,
       },
-      runtime: workers.runtime,
+      runtime: workers.crew.runtime,
       command: `unlit evaluate sensors <study> --out <folder> ${flagsFor(options, settings.seed)}`,
     };
     const files = {

@@ -5,7 +5,7 @@ import { Progress, type RunHooks } from '../../core/progress.ts';
 import { allOf, counted } from '../../core/text.ts';
 import { isoTime } from '../../core/time.ts';
 import { openStudy } from '../../study/study.node.ts';
-import { damagedModel, parseCard } from '../model-folder.node.ts';
+import { graphOf, parseCard } from '../model-folder.node.ts';
 import { runOptions } from '../options.ts';
 import type { SavedModel, Scores } from '../signal.node.ts';
 import { riskOf, type Scorer, scorer } from './card.ts';
@@ -50,8 +50,9 @@ export function predict(
 ): Promise<Scores<SensorScore>> {
   const settings = parseOptions(runOptions, options);
   const model = parseCard(scorer, saved.card, saved.file);
-  if (!saved.onnx && model.members.some(({ kind }) => kind === 'network'))
-    throw damagedModel(saved.file, 'it names no model.onnx');
+  const onnx = model.members.some(({ kind }) => kind === 'network')
+    ? graphOf(saved, 'model.onnx')
+    : new Uint8Array(0);
   return withWorkers({ ...hooks, ...settings }, async (workers) => {
     const study = await openStudy(path, { ...settings, ...hooks, bare: 'sensors' });
     const recording = await readRecording(study, hooks);
@@ -66,9 +67,7 @@ export function predict(
     const parts = Array.from({ length: Math.ceil(all.length / WINDOWS_PER_TASK) }, async (_, part) => {
       const rows = all.slice(part * WINDOWS_PER_TASK, (part + 1) * WINDOWS_PER_TASK);
       const done = progress.reserve(rows.length);
-      const risks = await riskOf(model, saved.onnx ?? new Uint8Array(0), rows, (member) =>
-        workers.score(member, rows),
-      );
+      const risks = await riskOf(model, onnx, rows, (member) => workers.score(member, rows));
       done(1);
       return Array.from(rows, (row, i) => ({
         participant: people[windows.person[row]].id,

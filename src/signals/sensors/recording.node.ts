@@ -24,7 +24,7 @@ export async function readRecording(study: Study, hooks: RunHooks): Promise<Reco
     (batch) => resampler.add(batch),
     hooks.signal,
   );
-  const people = roster.people.toSorted((a, b) => (a.id < b.id ? -1 : 1));
+  const people = roster.sorted();
   const numbers: number[] = [];
   for (const [number, { index }] of people.entries()) numbers[index] = number;
   const { windows, dropped } = resampler.finish({

@@ -1,9 +1,7 @@
-import { flagFor } from '../../core/options.ts';
 import { counted, countedPeople, fixed, percent, whole } from '../../core/text.ts';
 import type { Predictions } from '../../evaluation/cross-validate.ts';
 import {
   type Content,
-  command,
   estimate,
   folded,
   type Html,
@@ -11,7 +9,7 @@ import {
   section,
   table,
 } from '../../evaluation/report/elements.ts';
-import { renderPage, SIMULATED_NOTICE } from '../../evaluation/report/page.ts';
+import { methodSection, renderPage, SIMULATED_NOTICE } from '../../evaluation/report/page.ts';
 import { curvePlots, peoplePlot } from '../../evaluation/report/plots.ts';
 import {
   accuracyTable,
@@ -138,19 +136,6 @@ function publishedSection(): Html {
   );
 }
 
-function methodSection({ settings, command: line, unlit, runtime }: SensorMetrics): Html {
-  const rows = Object.entries(settings).flatMap(([name, value]) =>
-    value === undefined ? [] : [[flagFor(name), String(value)]],
-  );
-  return section(
-    'Method and settings',
-    table('Method', ['Step', 'What was done'], methodRows(settings), 'prose'),
-    paragraph(`This repeats the run, with Unlit ${unlit} on the ${runtime} runtime:`),
-    command(line),
-    folded('Every setting', table('Settings', ['Option', 'Value'], rows, 'prose')),
-  );
-}
-
 export function renderReport(
   metrics: SensorMetrics,
   { labelled, rows }: Dataset,
@@ -193,7 +178,7 @@ export function renderReport(
       ...(Object.keys(TOPICS) as Topic[]).map((topic) => topicSection(metrics, topic)),
       dataSection(metrics),
       publishedSection(),
-      methodSection(metrics),
+      methodSection(methodRows(settings), metrics),
     ],
   });
 }

@@ -1,12 +1,12 @@
-import { UnlitError } from '../../core/errors.ts';
 import { parseOptions } from '../../core/options.ts';
 import { Progress, type RunHooks } from '../../core/progress.ts';
 import { VERSION } from '../../core/version.node.ts';
 import { requireTrainable } from '../../evaluation/cross-validate.ts';
 import { type Tally, tally } from '../../evaluation/examples.ts';
 import { fitModels } from '../../evaluation/fitting.ts';
-import { MODEL_FORMAT } from '../model-folder.node.ts';
-import type { ModelCard } from '../signal.node.ts';
+import { MODEL_FORMAT, TRAINED_ON_SIMULATION } from '../model-folder.node.ts';
+import { onlyModel } from '../options.ts';
+import type { Graphs, ModelCard } from '../signal.node.ts';
 import type { Scorer } from './card.ts';
 import { loadDataset } from './dataset.node.ts';
 import type { Member } from './members.ts';
@@ -20,7 +20,6 @@ export interface SensorCard extends ModelCard, Scorer {
   settings: Omit<TrainSettings, 'jobs'>;
 }
 
-const SIMULATED = 'This model was trained on simulated data.';
 const BALANCED =
   'This model was trained on a balanced sample, so its risks are relative to that sampling, and describe the window itself.';
 
@@ -34,12 +33,10 @@ export function train(
   path: string,
   options: Record<string, unknown>,
   hooks: RunHooks,
-): Promise<{ card: SensorCard; onnx: Uint8Array | undefined }> {
+): Promise<{ card: SensorCard; graphs: Graphs }> {
   const { jobs, ...settings } = parseOptions(trainOptions, options);
   checkTogether(settings, options);
-  if (settings.model && settings.model.length > 1)
-    throw new UnlitError('usage', 'A model folder holds one model.', 'Name only one in --model.');
-  const [model] = settings.model ?? defaultModels(settings);
+  const model = onlyModel(settings.model ?? defaultModels(settings).slice(0, 1));
   return withWorkers({ ...hooks, jobs }, async (workers) => {
     const dataset = await loadDataset(path, settings, hooks);
     const { study, labelled, rows, inputs } = dataset;
@@ -70,7 +67,10 @@ export function train(
       unlit: VERSION,
       signal: 'sensors',
       model,
-      notices: [...(simulated ? [SIMULATED] : []), ...(settings.protocol === 'paper' ? [BALANCED] : [])],
+      notices: [
+        ...(simulated ? [TRAINED_ON_SIMULATION] : []),
+        ...(settings.protocol === 'paper' ? [BALANCED] : []),
+      ],
       trainedOn: { ...tally(labelled, rows), simulated },
       heldOutAuc: Number.isNaN(heldOutAuc) ? null : heldOutAuc,
       settings: { ...settings, quitWindow: dataset.labelling.quitWindowDays },
@@ -79,6 +79,6 @@ export function train(
       calibration: { ...calibration, weights: calibration.weights.filter((weight) => weight > 0) },
       members: used.map(withoutWeights),
     };
-    return { card, onnx: used.find((member) => member.kind === 'network')?.onnx };
+    return { card, graphs: { 'model.onnx': used.find((member) => member.kind === 'network')?.onnx } };
   });
 }

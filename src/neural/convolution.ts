@@ -1,0 +1,109 @@
+// Images are [batch, channels, height, width].
+import { emit, integers, type Shape, type Tensor, withGradient } from './graph.ts';
+import { div } from './math.ts';
+import { reshape, slice, sumOver, transpose } from './shapes.ts';
+
+interface Geometry {
+  stride: number;
+  /** Zeros added before and after, on both axes. */
+  padding: [number, number];
+  groups: number;
+}
+
+function attributes(
+  { stride, padding: [before, after], groups }: Geometry,
+  dilation = 1,
+): Parameters<typeof emit>[3] {
+  return {
+    strides: { ints: [stride, stride] },
+    dilations: { ints: [dilation, dilation] },
+    pads: { ints: [before, before, after, after] },
+    group: { int: groups },
+  };
+}
+
+function conv(x: Tensor, kernels: Tensor, geometry: Geometry, dilation = 1, bias?: Tensor): Tensor {
+  const reach = dilation * (kernels.shape[2] - 1) + 1;
+  const side =
+    Math.floor((x.shape[2] + geometry.padding[0] + geometry.padding[1] - reach) / geometry.stride) + 1;
+  return emit(
+    'Conv',
+    [x, kernels, ...(bias ? [bias] : [])],
+    [x.shape[0], kernels.shape[0], side, side],
+    attributes(geometry, dilation),
+  );
+}
+
+/** A product of matrices for each entry of the leading axes. It passes no gradient. */
+export function batchedMatmul(a: Tensor, b: Tensor): Tensor {
+  const leading = (a.shape.length >= b.shape.length ? a : b).shape.slice(0, -2);
+  return emit('MatMul', [a, b], [...leading, a.shape[a.shape.length - 2], b.shape[b.shape.length - 1]]);
+}
+
+function pointwiseGradients(x: Tensor, kernels: Tensor, gradient: Tensor): Tensor[] {
+  const flat = (image: Tensor): Tensor =>
+    reshape(image, [image.shape[0], image.shape[1], image.shape[2] ** 2]);
+  const dx = batchedMatmul(transpose(reshape(kernels, kernels.shape.slice(0, 2))), flat(gradient));
+  const dKernels = sumOver(batchedMatmul(flat(gradient), transpose(flat(x), [0, 2, 1])), [0]);
+  return [reshape(dx, x.shape), reshape(dKernels, kernels.shape)];
+}
+
+/** The kernels' gradient is the input convolved with the output's gradient, spread out by the stride. */
+function kernelGradient(x: Tensor, gradient: Tensor, shape: Shape, geometry: Geometry): Tensor {
+  const [batch, channels, side] = x.shape;
+  const trimmed = (of: Tensor): Tensor =>
+    of.shape[2] === shape[2] ? of : slice(slice(of, 2, 0, shape[2]), 3, 0, shape[3]);
+  const swapped = (of: Tensor): Tensor => transpose(of, [1, 0, 2, 3]);
+  if (geometry.groups === 1)
+    return swapped(trimmed(conv(swapped(x), swapped(gradient), { ...geometry, stride: 1 }, geometry.stride)));
+  const planes = reshape(x, [1, batch * channels, side, side]);
+  const asKernels = reshape(gradient, [batch * channels, 1, ...gradient.shape.slice(2)]);
+  const each = trimmed(
+    conv(planes, asKernels, { ...geometry, stride: 1, groups: batch * channels }, geometry.stride),
+  );
+  return reshape(sumOver(reshape(each, [batch, channels, shape[2], shape[3]]), [0]), shape);
+}
+
+function inputGradient(x: Tensor, kernels: Tensor, gradient: Tensor, geometry: Geometry): Tensor {
+  if (geometry.stride > 1 || geometry.groups === 1)
+    return emit('ConvTranspose', [gradient, kernels], x.shape, attributes(geometry));
+  const backwards = [
+    [-1, -1],
+    [-9999, -9999],
+    [2, 3],
+    [-1, -1],
+  ].map(integers);
+  return conv(gradient, emit('Slice', [kernels, ...backwards], kernels.shape), geometry);
+}
+
+/**
+ * A convolution of square images with TensorFlow's "same" padding. `kernels` is [out, in, size,
+ * size], or [channels, 1, size, size] for a depthwise one.
+ */
+export function conv2d(x: Tensor, kernels: Tensor, bias: Tensor, stride = 1): Tensor {
+  const [side, size] = [x.shape[2], kernels.shape[2]];
+  const padding = Math.max(0, (Math.ceil(side / stride) - 1) * stride + size - side);
+  const geometry: Geometry = {
+    stride,
+    padding: [padding >> 1, padding - (padding >> 1)],
+    groups: x.shape[1] / kernels.shape[1],
+  };
+  return withGradient(conv(x, kernels, geometry, 1, bias), [x, kernels, bias], (gradient) => [
+    ...(size === 1 && stride === 1
+      ? pointwiseGradients(x, kernels, gradient)
+      : [
+          inputGradient(x, kernels, gradient, geometry),
+          kernelGradient(x, gradient, kernels.shape, geometry),
+        ]),
+    reshape(sumOver(sumOver(gradient, [2, 3]), [0]), bias.shape),
+  ]);
+}
+
+/** The mean of each channel: [batch, channels]. */
+export function meanOverPixels(x: Tensor): Tensor {
+  const [batch, channels, side] = x.shape;
+  const pooled = withGradient(emit('GlobalAveragePool', [x], [batch, channels, 1, 1]), [x], (gradient) => [
+    emit('Expand', [div(gradient, side * side), integers(x.shape)], x.shape),
+  ]);
+  return reshape(pooled, [batch, channels]);
+}

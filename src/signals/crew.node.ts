@@ -1,0 +1,81 @@
+import { createRequire } from 'node:module';
+import { defaultJobs, Pool, serveTasks } from '../core/pool.node.ts';
+import type { RunHooks } from '../core/progress.ts';
+import type { Runtime } from '../neural/runtime.ts';
+
+/** What a task has at hand in its process. */
+export interface Station {
+  shared: unknown[];
+  runtime: Runtime;
+  onProgress: (share: number) => void;
+}
+
+export type TaskTable = Record<string, (input: never, station: Station) => Promise<unknown>>;
+export type CrewOptions = RunHooks & { jobs?: number };
+
+interface Order {
+  name: string;
+  input: unknown;
+}
+
+interface Outcome {
+  result: unknown;
+  runtime: Runtime['name'];
+}
+
+const RUNTIME_NOTES = {
+  native: 'ONNX Runtime: native.',
+  wasm: 'ONNX Runtime: Wasm, which is about four times slower. Install onnxruntime-node for the native one.',
+};
+
+/** Calls a signal's tasks by name in child processes, and says which runtime they use. */
+export class Crew<Tasks extends TaskTable> {
+  runtime: Runtime['name'] | undefined;
+  readonly #pool: Pool<Order, Outcome>;
+  readonly #options: CrewOptions;
+
+  constructor(script: string, options: CrewOptions) {
+    this.#options = options;
+    this.#pool = new Pool(createRequire(import.meta.url).resolve(script), options.signal);
+    this.#pool.warmUp();
+  }
+
+  /** `bytes` is roughly what each process will hold. */
+  open(shared: unknown[], bytes: number): void {
+    this.#pool.open(this.#options.jobs ?? defaultJobs(bytes), shared);
+  }
+
+  async run<Name extends keyof Tasks & string>(
+    name: Name,
+    input: Parameters<Tasks[Name]>[0],
+    cost: number,
+    onProgress: (share: number) => void = () => undefined,
+  ): Promise<Awaited<ReturnType<Tasks[Name]>>> {
+    const { result, runtime } = await this.#pool.run({ name, input }, cost, onProgress);
+    if (!this.runtime) this.#options.onNote?.(RUNTIME_NOTES[runtime]);
+    this.runtime = runtime;
+    onProgress(1);
+    return result as Awaited<ReturnType<Tasks[Name]>>;
+  }
+
+  close(): void {
+    this.#pool.close();
+  }
+}
+
+export async function withCrew<Tasks extends TaskTable, T>(
+  script: string,
+  options: CrewOptions,
+  use: (crew: Crew<Tasks>) => Promise<T>,
+): Promise<T> {
+  const crew = new Crew<Tasks>(script, options);
+  return use(crew).finally(() => crew.close());
+}
+
+/** The whole of a signal's worker script. */
+export function serveCrew(tasks: TaskTable, runtime: Runtime): void {
+  serveTasks<Order, Outcome>(async ({ name, input }, shared, onProgress) => ({
+    result: await tasks[name](input as never, { shared, runtime, onProgress }),
+    runtime: runtime.name,
+  }));
+}

@@ -1,0 +1,89 @@
+import { mean, type Rows, take } from '../../core/numbers.ts';
+import { DAY, HOUR, MINUTE } from '../../core/time.ts';
+import type { Matrix } from '../../learners/matrix.ts';
+import type { Photo } from '../../study/photos.node.ts';
+
+/** The paper's groups of features. */
+export const GROUPS = ['image', 'demographics', 'places', 'last-cigarette', 'time', 'participant'] as const;
+export type Group = (typeof GROUPS)[number];
+
+/** A cigarette logged this shortly before a photo is taken to be the one in it, and does not count. */
+const SAME_CIGARETTE = 10 * MINUTE;
+const LONGEST_MINUTES = 24 * 60;
+/** Keeps one column of context from outweighing all of the image. */
+const SPREAD = 0.25;
+
+/** A feature that is not the image, for every photo, with NaN where it is unknown. */
+export interface ContextColumn {
+  name: string;
+  group: Group;
+  values: Float64Array;
+}
+
+export interface ContextScale {
+  name: string;
+  mean: number;
+  scale: number;
+}
+
+function minutesSinceCigarette({ person, time }: Photo): number {
+  const last = person.events.findLast(
+    (own) => own.time < time - SAME_CIGARETTE && own.received <= time && own.event !== 'craving',
+  );
+  return last ? (time - last.time) / MINUTE : Number.NaN;
+}
+
+/** Every column that is known for any photo. `location` is never one. */
+export function contextColumns(photos: readonly Photo[]): ContextColumn[] {
+  const column = (
+    name: string,
+    group: Group,
+    of: (photo: Photo) => number | boolean | undefined,
+  ): ContextColumn => ({
+    name,
+    group,
+    values: Float64Array.from(photos, (photo) => Number(of(photo))),
+  });
+  const people = [...new Set(photos.map(({ person }) => person))];
+  const places = [...new Set(people.flatMap((person) => Object.keys(person.places)))].sort();
+  return [
+    column('age', 'demographics', ({ person }) => person.age),
+    column('female', 'demographics', ({ person }) => person.sex && person.sex === 'female'),
+    ...places.map((name) => column(name, 'places', ({ person }) => person.places[name])),
+    column('log_minutes_since_cigarette', 'last-cigarette', (photo) =>
+      Math.log(Math.min(LONGEST_MINUTES, minutesSinceCigarette(photo))),
+    ),
+    ...['night', 'morning', 'afternoon', 'evening'].map((name, part) =>
+      column(name, 'time', ({ wall }) => Math.floor((wall % DAY) / (6 * HOUR)) === part),
+    ),
+    column('weekend', 'time', ({ wall }) => new Date(wall).getUTCDay() % 6 === 0),
+    ...people.map((own, index) => column(`person_${index}`, 'participant', ({ person }) => person === own)),
+  ].filter(({ values }) => values.some(Number.isFinite));
+}
+
+/** Leaves out the columns that do not vary in training. */
+export function fitContext(columns: readonly ContextColumn[], rows: Rows): ContextScale[] {
+  return columns.flatMap(({ name, values }) => {
+    const known = take(values, rows).filter(Number.isFinite);
+    const centre = mean(known);
+    const deviation = Math.sqrt(mean(known.map((value) => (value - centre) ** 2)));
+    // A yes-or-no column stays on its own scale, or a rare one would be huge.
+    const isFlag = known.every((value) => value === 0 || value === 1);
+    return deviation > 1e-9 ? { name, mean: centre, scale: isFlag ? 2 * SPREAD : SPREAD / deviation } : [];
+  });
+}
+
+/** An unknown value is the training mean. */
+export function encodeContext(
+  columns: readonly ContextColumn[],
+  scales: readonly ContextScale[],
+  count: number,
+): Matrix {
+  const values = new Float32Array(count * scales.length);
+  scales.forEach(({ name, mean: centre, scale }, j) => {
+    const found = columns.find((column) => column.name === name)?.values ?? [];
+    for (const [row, value] of found.entries())
+      values[row * scales.length + j] = (value - centre) * scale || 0;
+  });
+  return { rows: count, columns: scales.length, values };
+}

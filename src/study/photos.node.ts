@@ -1,0 +1,84 @@
+import { dirname, resolve } from 'node:path';
+import { quote, UnlitError } from '../core/errors.ts';
+import { PHOTO_LABELS } from '../core/records.ts';
+import { parseYesNo } from './cells.ts';
+import { readTimed, type TableTally } from './records.node.ts';
+import type { Participant, Roster } from './roster.ts';
+import type { Table } from './table.node.ts';
+
+export interface Photo {
+  person: Participant;
+  time: number;
+  /** The local time, as a wall time. */
+  wall: number;
+  received: number;
+  /** Its `id`, or else its `file`: the key of its row in `photo_features`. */
+  id: string;
+  /** As the table has it, and where that is. Both are empty for a photo that stayed on the phone. */
+  file: string;
+  path: string;
+  location: string;
+  /** In the order of `PHOTO_LABELS`: 1, 0, or NaN where unknown. */
+  labels: number[];
+}
+
+/** Adds the table's photos to `photos`. A repeated row counts once. */
+export function readPhotos(table: Table, roster: Roster, photos: Photo[]): Promise<TableTally> {
+  const seen = new Map<string, { row: number; labels: string }>();
+  return readTimed(table, roster, ({ row, person, time, received }) => {
+    const [file, location] = ['file', 'location'].map((column) => (row.has(column) ? row.text(column) : ''));
+    const id = row.text('id') || file;
+    const labels = PHOTO_LABELS.map((name) => parseYesNo(row.text(name), name));
+    const key = JSON.stringify([person.id, time, id]);
+    const earlier = seen.get(key);
+    if (earlier?.labels === labels.join()) return;
+    if (earlier)
+      throw new UnlitError(
+        'bad-input',
+        `The photo ${quote(id)} is also in row ${earlier.row}, with other labels.`,
+        'Keep one of the two rows.',
+      );
+    seen.set(key, { row: row.number, labels: labels.join() });
+    person.answers.push(time);
+    const path = file && resolve(dirname(table.file), file.replaceAll('\\', '/'));
+    const wall = person.clock?.wall(time) ?? row.time('time').wall;
+    photos.push({ person, time, wall, received, id, file, path, location: location.toLowerCase(), labels });
+  });
+}
+
+export interface StoredFeatures {
+  /** The hash of the backbone that computed them. */
+  backbone: string;
+  byId: Map<string, Float32Array>;
+}
+
+function parseFeatures(text: string): Float32Array {
+  try {
+    const values: unknown[] = JSON.parse(text);
+    if (values.length > 0 && values.every((value) => typeof value === 'number' && Math.abs(value) < 1e30))
+      return new Float32Array(values as number[]);
+  } catch {
+    // Refused below, like JSON that is no list of numbers.
+  }
+  throw new UnlitError(
+    'bad-input',
+    `The features ${quote(text)} are not a list of numbers.`,
+    'Write them as [0.12, 0, 3.4].',
+  );
+}
+
+export async function readPhotoFeatures(table: Table): Promise<StoredFeatures> {
+  const stored: StoredFeatures = { backbone: '', byId: new Map() };
+  let size = 0;
+  await table.each((row) => {
+    const [backbone, features] = [row.required('backbone'), parseFeatures(row.required('features'))];
+    stored.backbone ||= backbone;
+    size ||= features.length;
+    if (backbone !== stored.backbone || features.length !== size) {
+      const problem = `This row has ${features.length} features from ${quote(backbone)}, and earlier rows ${size} from ${quote(stored.backbone)}.`;
+      throw new UnlitError('bad-input', problem, 'Keep the features of one backbone.');
+    }
+    stored.byId.set(row.required('id'), features);
+  });
+  return stored;
+}
