@@ -53,7 +53,7 @@ def outer(index):
     deviation, mean = torch.std_mean(features[train], 0)
     scaled = (features - mean) / (deviation + deviation.mean() / 4)
     basis = torch.pca_lowrank(scaled[train], 128, center=False)[2]
-    x = torch.cat([4 * scaled @ basis / scaled[train].square().sum(1).mean().sqrt(), context], 1)
+    x = torch.cat([8 * scaled @ basis / scaled[train].square().sum(1).mean().sqrt(), context], 1)
     inner, losses = split(train), {}
     for settings in itertools.product([64, 256], [0, 0.5], [1e-3, 3e-3]):
         for a, b in inner:

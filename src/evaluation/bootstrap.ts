@@ -1,4 +1,4 @@
-import { quantile } from '../core/numbers.ts';
+import { clamp, quantile } from '../core/numbers.ts';
 import type { Random } from '../core/random.ts';
 
 const RESAMPLES = 1000;
@@ -15,8 +15,20 @@ export function resamplePeople(people: readonly number[], random: Random): Float
   });
 }
 
-/** The middle 95% of the resamples that have a value. */
-export function percentileInterval(resampled: readonly number[]): Interval {
+/** Student's 97.5% point over the normal one, by Fisher's series in 1 / degrees of freedom. */
+function studentRatio(degrees: number): number {
+  return 1 + 1.2104 / degrees + 1.4401 / degrees ** 2 + 1.304 / degrees ** 3 + 0.8113 / degrees ** 4;
+}
+
+/**
+ * The middle 95% of the resamples that have a value, widened as a t interval is: with few `people`
+ * plain percentiles are too narrow (Hesterberg, 2015). It is cut off at `least` and at 1.
+ */
+export function intervalOf(resampled: readonly number[], people: number, least = 0): Interval {
   const sorted = Float64Array.from(resampled.filter(Number.isFinite)).sort();
-  return [quantile(sorted, 0.025), quantile(sorted, 0.975)];
+  const centre = quantile(sorted, 0.5);
+  const widening = studentRatio(people - 1) * Math.sqrt(people / (people - 1));
+  const end = (share: number): number =>
+    clamp(centre + widening * (quantile(sorted, share) - centre), least, 1);
+  return [end(0.025), end(0.975)];
 }

@@ -1,6 +1,6 @@
-import { type Interval, percentileInterval } from './bootstrap.ts';
+import { type Interval, intervalOf } from './bootstrap.ts';
 
-/** With fewer people than this, resampling them gives intervals that are far too narrow. */
+/** With fewer people than this, resampling them says too little. */
 export const FEWEST_TO_JUDGE = 5;
 
 export interface Estimate {
@@ -28,10 +28,14 @@ export interface Comparison {
   outcome: 'beats' | 'mixed' | 'does-not-beat' | 'too-few-people';
 }
 
-export function gain(of: Estimate, over: Estimate): Gain {
+function gain(of: Estimate, over: Estimate, people: number): Gain {
   return {
     difference: of.value - over.value,
-    interval: percentileInterval(of.resampled.map((value, i) => value - over.resampled[i])),
+    interval: intervalOf(
+      of.resampled.map((value, i) => value - over.resampled[i]),
+      people,
+      -1,
+    ),
   };
 }
 
@@ -41,8 +45,8 @@ export function compare(
   baseline: Within & { name: string },
   people: number,
 ): Comparison {
-  const withinFolds = gain(model.withinFolds, baseline.withinFolds);
-  const withinPeople = gain(model.withinPeople, baseline.withinPeople);
+  const withinFolds = gain(model.withinFolds, baseline.withinFolds, people);
+  const withinPeople = gain(model.withinPeople, baseline.withinPeople, people);
   const wins = [withinFolds, withinPeople].filter(({ interval }) => interval[0] > 0).length;
   const outcome =
     people < FEWEST_TO_JUDGE ? 'too-few-people' : (['does-not-beat', 'mixed', 'beats'] as const)[wins];

@@ -2,6 +2,7 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { expectClose, pairwiseAuc } from '../../e2e/support/numbers.ts';
 import { range } from '../core/numbers.ts';
+import { intervalOf } from './bootstrap.ts';
 import { calibrationCurve, operatingCurve } from './curves.ts';
 import cases from './fixtures/scikit-learn.json' with { type: 'json' };
 import { brierScore, logLoss, thresholdFigures } from './metrics.ts';
@@ -70,4 +71,15 @@ test('an event that several rows foretell is caught once', () => {
     [3, 0.5],
     [4, 1],
   ]);
+});
+
+// The t values are SciPy's t.ppf(0.975, people - 1).
+test.each([
+  [5, 2.776445],
+  [17, 2.119905],
+  [1000, 1.962341],
+])('with %i people an interval widens by Student’s t of %f', (people, t) => {
+  const resampled = Array.from({ length: 1001 }, (_, i) => 0.4 + i / 5000);
+  const half = ((0.095 * t) / 1.959964) * Math.sqrt(people / (people - 1));
+  expectClose(intervalOf(resampled, people), [0.5 - half, 0.5 + half], 1e-4);
 });

@@ -1,6 +1,6 @@
 import { groupRows, mean, median, type Rows, take } from '../core/numbers.ts';
 import { Random } from '../core/random.ts';
-import { type Interval, percentileInterval, resamplePeople } from './bootstrap.ts';
+import { type Interval, intervalOf, resamplePeople } from './bootstrap.ts';
 import { calibrationSlope } from './calibration.ts';
 import { type Comparison, compare, type Estimate, type Within } from './comparison.ts';
 import type { Predictions } from './cross-validate.ts';
@@ -112,9 +112,15 @@ function measure(
   const overall = figuresOf(pooled);
   const figures: ModelFigures = {
     auc: overall.auc,
-    aucInterval: percentileInterval(resampled.map((figure) => figure.auc)),
+    aucInterval: intervalOf(
+      resampled.map((figure) => figure.auc),
+      people.length,
+    ),
     averagePrecision: overall.averagePrecision,
-    averagePrecisionInterval: percentileInterval(resampled.map((figure) => figure.averagePrecision)),
+    averagePrecisionInterval: intervalOf(
+      resampled.map((figure) => figure.averagePrecision),
+      people.length,
+    ),
     aucWithinFolds: withinFolds.value,
     aucWithinPeople: withinPeople.value,
     medianPersonAuc: median(personAucs.filter(Number.isFinite)),

@@ -1,5 +1,5 @@
 import { logit, type Numbers, sigmoid, sum } from '../core/numbers.ts';
-import { solvePositive } from './matrix.ts';
+import { dot, solvePositive } from './matrix.ts';
 
 export interface Linear {
   weights: number[];
@@ -29,7 +29,7 @@ export function fitLogistic(
   prior?: { offsets: Numbers; interceptRidge: number },
 ): Linear {
   const count = labels.length;
-  const all = [...columns, new Float64Array(count).fill(1)];
+  const all = [...columns.map((column) => new Float64Array(column)), new Float64Array(count).fill(1)];
   const penalty = all.map((_, j) => (j < columns.length ? ridge : (prior?.interceptRidge ?? TOLERANCE)));
   const offsets = prior?.offsets ?? new Float64Array(count);
   const scoresAt = (at: Float64Array): Float64Array =>
@@ -43,13 +43,11 @@ export function fitLogistic(
   let loss = lossAt(point);
   for (let steps = 0; steps < MAX_STEPS; steps++) {
     const fitted = scoresAt(point).map(sigmoid);
-    const gradient = point.map((weight, j) => penalty[j] * weight);
-    const hessian = all.map((_, j) => point.map((__, k) => (j === k ? penalty[j] : 0)));
-    all.forEach((column, j) => {
-      for (let i = 0; i < count; i++) gradient[j] += (fitted[i] - labels[i]) * column[i];
-      for (let k = 0; k <= j; k++) {
-        for (let i = 0; i < count; i++) hessian[j][k] += fitted[i] * (1 - fitted[i]) * column[i] * all[k][i];
-      }
+    const residuals = fitted.map((probability, i) => probability - labels[i]);
+    const gradient = point.map((weight, j) => penalty[j] * weight + dot(residuals, all[j]));
+    const hessian = all.map((column, j) => {
+      const weighted = column.map((value, i) => value * fitted[i] * (1 - fitted[i]));
+      return point.map((_, k) => (k > j ? 0 : dot(weighted, all[k]) + (j === k ? penalty[j] : 0)));
     });
     const direction = solvePositive(hessian, gradient);
     const before = loss;

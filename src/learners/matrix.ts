@@ -5,7 +5,13 @@ export interface Matrix {
   values: Float32Array;
 }
 
-/** Solves A·x = b for a symmetric, positive definite A, by Cholesky's method. */
+export function dot(a: ArrayLike<number>, b: ArrayLike<number>): number {
+  let total = 0;
+  for (let i = 0; i < a.length; i++) total += a[i] * b[i];
+  return total;
+}
+
+/** Solves A·x = b from the lower triangle of a symmetric, positive definite A, by Cholesky's method. */
 export function solvePositive(a: readonly Float64Array[], b: Float64Array): Float64Array {
   const size = b.length;
   const lower = a.map(() => new Float64Array(size));
@@ -31,8 +37,12 @@ export function solvePositive(a: readonly Float64Array[], b: Float64Array): Floa
 /** A copy of some rows. */
 export function takeRows({ columns, values }: Matrix, rows: ArrayLike<number>): Matrix {
   const taken = new Float32Array(rows.length * columns);
-  for (let i = 0; i < rows.length; i++)
-    taken.set(values.subarray(rows[i] * columns, (rows[i] + 1) * columns), i * columns);
+  for (let i = 0; i < rows.length; i++) {
+    const start = rows[i] * columns;
+    // A view for each row pays only when rows are long.
+    if (columns > 64) taken.set(values.subarray(start, start + columns), i * columns);
+    else for (let j = 0; j < columns; j++) taken[i * columns + j] = values[start + j];
+  }
   return { rows: rows.length, columns, values: taken };
 }
 

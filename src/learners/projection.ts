@@ -4,7 +4,7 @@ import { ANY_BATCH, constant, input, type Tensor } from '../neural/graph.ts';
 import { matmul } from '../neural/math.ts';
 import { toOnnx } from '../neural/onnx.ts';
 import type { Runtime } from '../neural/runtime.ts';
-import type { Matrix } from './matrix.ts';
+import { dot, type Matrix } from './matrix.ts';
 
 /** x ↦ weights · x + bias, with one row of weights for each component. */
 export interface Projection {
@@ -32,11 +32,6 @@ export async function project(
 
 /** Gram-Schmidt, in place. A row that adds no new direction becomes zero. */
 function orthonormalise(rows: Float32Array[]): void {
-  const dot = (a: Float32Array, b: Float32Array): number => {
-    let total = 0;
-    for (let i = 0; i < a.length; i++) total += a[i] * b[i];
-    return total;
-  };
   rows.forEach((row, index) => {
     const before = dot(row, row);
     for (const earlier of rows.slice(0, index)) {

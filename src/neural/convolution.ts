@@ -1,7 +1,7 @@
 // Images are [batch, channels, height, width].
-import { emit, integers, type Shape, type Tensor, withGradient } from './graph.ts';
-import { div } from './math.ts';
-import { reshape, slice, sumOver, transpose } from './shapes.ts';
+import { constant, emit, integers, type Tensor, withGradient } from './graph.ts';
+import { div, matmul } from './math.ts';
+import { concat, reshape, slice, sumOver, transpose } from './shapes.ts';
 
 interface Geometry {
   stride: number;
@@ -49,19 +49,47 @@ function pointwiseGradients(x: Tensor, kernels: Tensor, gradient: Tensor): Tenso
 }
 
 /** The kernels' gradient is the input convolved with the output's gradient, spread out by the stride. */
-function kernelGradient(x: Tensor, gradient: Tensor, shape: Shape, geometry: Geometry): Tensor {
-  const [batch, channels, side] = x.shape;
-  const trimmed = (of: Tensor): Tensor =>
-    of.shape[2] === shape[2] ? of : slice(slice(of, 2, 0, shape[2]), 3, 0, shape[3]);
+function kernelGradient(x: Tensor, gradient: Tensor, size: number, geometry: Geometry): Tensor {
   const swapped = (of: Tensor): Tensor => transpose(of, [1, 0, 2, 3]);
-  if (geometry.groups === 1)
-    return swapped(trimmed(conv(swapped(x), swapped(gradient), { ...geometry, stride: 1 }, geometry.stride)));
-  const planes = reshape(x, [1, batch * channels, side, side]);
-  const asKernels = reshape(gradient, [batch * channels, 1, ...gradient.shape.slice(2)]);
-  const each = trimmed(
-    conv(planes, asKernels, { ...geometry, stride: 1, groups: batch * channels }, geometry.stride),
+  const wide = conv(swapped(x), swapped(gradient), { ...geometry, stride: 1 }, geometry.stride);
+  return swapped(slice(slice(wide, 2, 0, size), 3, 0, size));
+}
+
+/**
+ * For each row of the kernel, one small product of matrices pairs every column of the gradient
+ * with every column of the input; the taps are sums along its diagonals. That does far more
+ * arithmetic than a grouped convolution, and still takes less time.
+ */
+function depthwiseKernelGradient(
+  x: Tensor,
+  gradient: Tensor,
+  size: number,
+  { stride, padding: [before, after] }: Geometry,
+): Tensor {
+  const [batch, channels, side] = gradient.shape;
+  const wide = x.shape[3];
+  const byChannel = (of: Tensor): Tensor => transpose(of, [1, 0, 2, 3]);
+  const padded = emit(
+    'Pad',
+    [byChannel(x), integers([0, 0, before, 0, 0, 0, after, 0])],
+    [channels, batch, wide + before + after, wide],
   );
-  return reshape(sumOver(reshape(each, [batch, channels, shape[2], shape[3]]), [0]), shape);
+  const columns = transpose(reshape(byChannel(gradient), [channels, batch * side, side]), [0, 2, 1]);
+  const diagonals = new Float32Array(size * side * wide).map((_, i) => {
+    const [tap, out, into] = [Math.floor(i / (side * wide)), Math.floor(i / wide) % side, i % wide];
+    return Number(into === out * stride + tap - before);
+  });
+  const rows = Array.from({ length: size }, (_, row) => {
+    const bounds = [[row], [row + (side - 1) * stride + 1], [2], [stride]].map(integers);
+    const shifted = reshape(emit('Slice', [padded, ...bounds], [channels, batch, side, wide]), [
+      channels,
+      batch * side,
+      wide,
+    ]);
+    const pairs = reshape(batchedMatmul(columns, shifted), [channels, side * wide]);
+    return matmul(pairs, constant(diagonals, [size, side * wide]), { transposeB: true });
+  });
+  return reshape(concat(rows, 1), [channels, 1, size, size]);
 }
 
 function inputGradient(x: Tensor, kernels: Tensor, gradient: Tensor, geometry: Geometry): Tensor {
@@ -93,7 +121,7 @@ export function conv2d(x: Tensor, kernels: Tensor, bias: Tensor, stride = 1): Te
       ? pointwiseGradients(x, kernels, gradient)
       : [
           inputGradient(x, kernels, gradient, geometry),
-          kernelGradient(x, gradient, kernels.shape, geometry),
+          (geometry.groups > 1 ? depthwiseKernelGradient : kernelGradient)(x, gradient, size, geometry),
         ]),
     reshape(sumOver(sumOver(gradient, [2, 3]), [0]), bias.shape),
   ]);

@@ -85,15 +85,13 @@ export function shapeOf({ projection, context, settings, tuning }: FittedVariant
   };
 }
 
-function innerFolds({ train, known }: Job, { dataset, settings }: Fitting, random: Random): Fold[] {
+function innerFolds({ train, personalises }: Job, { dataset }: Fitting, random: Random): Fold[] {
   const { person } = dataset.data;
-  if (!known)
+  // Corrections are fitted to held-out scores, which must not already know the person.
+  if (personalises)
     return foldsByPerson(dataset, train, Math.min(INNER_FOLDS, countDistinct(person, train)), random);
   // The paper validates its personalised model on one random fifth.
-  return randomFolds(train, person, INNER_FOLDS, random).slice(
-    0,
-    settings.protocol === 'paper' ? 1 : INNER_FOLDS,
-  );
+  return randomFolds(train, person, INNER_FOLDS, random).slice(0, 1);
 }
 
 /** Trains on from the head that never saw the first inner fold, which then calibrates the result. */
@@ -148,11 +146,16 @@ export async function fitJob(job: Job, fitting: Fitting): Promise<Fitted[]> {
   const seed = deriveSeed(settings.seed, job.name);
   const inner = innerFolds(job, fitting, new Random(seed, 'inner'));
   const epochs = settings.epochs && !settings.fineTune ? [settings.epochs] : HEAD_EPOCHS;
+  // Where corrections personalise, they take the place of the paper's indicator for each person.
+  const variants = job.variants.map(({ name, groups }) => ({
+    name,
+    groups: groups.filter((group) => group !== 'participant' || !job.personalises),
+  }));
   const task = {
     train: job.train,
     target: job.test,
     inner,
-    variants: job.variants,
+    variants,
     grid: GRID,
     epochs,
     personalises: job.personalises,

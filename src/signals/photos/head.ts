@@ -12,7 +12,7 @@ import { concat, reshape, transpose } from '../../neural/shapes.ts';
 
 export const HEAD_BATCH = 50;
 /** The embedding has length about 1; the hidden layer learns best from a longer one. */
-const EMBEDDING_GAIN = 4;
+const EMBEDDING_GAIN = 8;
 
 export interface HeadSettings {
   width: number;

@@ -34,7 +34,7 @@ export function methodRows({ settings, backbone }: PhotoMetrics): [string, strin
     ],
     [
       'Personalised',
-      `Trained on each person’s first ${counted(personalDays, 'day')} with an indicator for the person, and tested on their later photos. ${paper ? 'A random fifth is the validation set.' : 'Each person’s held-out photos then fit a small correction of their own.'}`,
+      `Trained on each person’s first ${counted(personalDays, 'day')}, and tested on their later photos. ${paper ? 'The model has an indicator for each person, and a random fifth is the validation set.' : 'Each person’s earlier photos then fit a small correction of their own.'}`,
     ],
   ];
 }
