@@ -28,11 +28,12 @@ export interface Comparison {
   outcome: 'beats' | 'mixed' | 'does-not-beat' | 'too-few-people';
 }
 
+/** A baseline that fell below chance counts as chance: its bad luck is no merit of the model. */
 function gain(of: Estimate, over: Estimate, people: number): Gain {
   return {
-    difference: of.value - over.value,
+    difference: of.value - Math.max(0.5, over.value),
     interval: intervalOf(
-      of.resampled.map((value, i) => value - over.resampled[i]),
+      of.resampled.map((value, i) => value - Math.max(0.5, over.resampled[i])),
       people,
       -1,
     ),

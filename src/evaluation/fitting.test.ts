@@ -141,6 +141,19 @@ test.each([
   expect(verdictOn(summary, 'model', 'the model', { baseline: 'chance' }).headline).toBe(headline);
 });
 
+test('a baseline below chance gives noise no win', async () => {
+  const made = world({ each: 1000 });
+  const { summary } = await evaluated(made, [
+    alone('model', made.noise),
+    alone(
+      'baseline',
+      made.signal.map((x) => -x),
+    ),
+  ]);
+  expect(summary.baselines.baseline.auc).toBeLessThan(0.45);
+  expect(summary.comparisons[0].outcome).toBe('does-not-beat');
+});
+
 test('intervals cover the true AUC about as often as they claim', async () => {
   let covered = 0;
   for (let seed = 1; seed <= 60; seed++) {

@@ -1,12 +1,11 @@
 import { html } from 'hono/html';
 import { type Rows, take } from '../../core/numbers.ts';
-import { countedPeople } from '../../core/text.ts';
 import type { Predictions } from '../cross-validate.ts';
 import { type CurvePoint, calibrationCurve, operatingCurve } from '../curves.ts';
 import type { Examples } from '../examples.ts';
 import type { Summary } from '../summary.ts';
 import { chart, charts, type Line, legend, strokesFor } from './charts.ts';
-import { type Html, paragraph } from './elements.ts';
+import type { Html } from './elements.ts';
 
 const UNIT = [0, 1];
 const DIAGONAL: Line['points'] = [
@@ -14,13 +13,13 @@ const DIAGONAL: Line['points'] = [
   [1, 1],
 ];
 
-/** ROC, precision-recall, calibration and, given a budget, events caught against alerts a day. */
+/** ROC, precision-recall, calibration and last either events caught against a budget of alerts, or a given figure. */
 export function curvePlots(
   examples: Examples,
   predictions: Predictions,
   rows: Rows,
   summary: Summary,
-  alertsPerDay?: number,
+  last: { alertsPerDay?: number; figure?: Html },
 ): Html {
   const tested = rows.filter((row) => predictions.fold[row] >= 0);
   const [labels, events] = [take(examples.label, tested), take(examples.event, tested)];
@@ -83,6 +82,8 @@ export function curvePlots(
       ],
     }),
   ];
+  const { alertsPerDay, figure } = last;
+  if (figure) figures.push(figure);
   if (alertsPerDay !== undefined) {
     const { days, positives } = summary.data;
     const most = Math.min(summary.data.rows / days, Math.max(4 * alertsPerDay, (1.5 * positives) / days));
@@ -110,12 +111,10 @@ export function curvePlots(
 export function peoplePlot(summary: Summary, model: string, baseline: string): Html {
   const people = summary.people.filter(({ auc }) => Number.isFinite(auc[model]));
   const [lead, rival] = strokesFor([model], [baseline]);
-  const count = (holds: (auc: Record<string, number>) => boolean): number =>
-    people.filter(({ auc }) => holds(auc)).length;
-  const words = `Of the ${countedPeople(people.length)} with both classes, ${model} is above chance for ${count((auc) => auc[model] > 0.5)} and above ${baseline} for ${count((auc) => auc[model] > auc[baseline])}. People are numbered by their result, never by their id.`;
-  const plot = chart({
+  const above = people.filter(({ auc }) => auc[model] > auc[baseline]).length;
+  return chart({
     title: 'AUC of each person',
-    note: `Blue is ${model} and grey is ${baseline}. The level line is chance.`,
+    note: `Blue (${model}) is above grey (${baseline}) for ${above} of ${people.length}.`,
     x: {
       label: 'People, best first',
       domain: [0.5, people.length + 0.5],
@@ -133,5 +132,4 @@ export function peoplePlot(summary: Summary, model: string, baseline: string): H
       [people.length + 0.5, 0.5],
     ],
   });
-  return charts([plot, paragraph(words)]);
 }

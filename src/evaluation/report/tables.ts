@@ -74,7 +74,7 @@ export function accuracyTable(summary: Summary): Html {
 
 export function comparisonTable({ comparisons }: Summary, phrases: Phrases): Html {
   return table(
-    'Gain in AUC over each baseline, with 95% intervals',
+    'Gain in AUC over each baseline, or over chance if that is higher, with 95% intervals',
     ['Model', 'Result', 'Baseline', 'Within folds', 'Within a person'],
     comparisons.map(({ model, baseline, outcome, withinFolds, withinPeople }) => [
       model,

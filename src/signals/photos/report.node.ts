@@ -28,8 +28,7 @@ function detailOf(result: OutputResult, { examples, predictions, rows }: Tested,
     paragraph(result.verdict.headline),
     rankingTable(result),
     comparisonTable(result, BASELINE_PHRASES),
-    curvePlots(examples, predictions, rows, result),
-    peoplePlot(result, model, 'no-image'),
+    curvePlots(examples, predictions, rows, result, { figure: peoplePlot(result, model, 'no-image') }),
     folded(
       'Each person’s figures',
       peopleTable(result, Object.keys({ ...result.models, ...result.baselines }), 'photos'),
@@ -135,7 +134,10 @@ export async function renderReport(
   tested: Tested[][],
 ): Promise<string> {
   const { photos, settings } = metrics;
-  const leftOut = `Left out: ${counted(photos.unreadable, 'photo')} that could not be read, and ${counted(photos.unlabelled, 'photo')} with no label.`;
+  const leftOut =
+    photos.unreadable + photos.unlabelled === 0
+      ? ''
+      : ` Left out: ${counted(photos.unreadable, 'photo')} that could not be read, and ${counted(photos.unlabelled, 'photo')} with no label.`;
   const noPersonal =
     tested.length > 1
       ? ''
@@ -157,7 +159,7 @@ export async function renderReport(
       section(
         'Outputs',
         paragraph(
-          `Photos add to an output when the model beats the same one without the photo, both within folds and within a person. ${leftOut}${noPersonal}`,
+          `Photos add to an output when the model beats the same one without the photo, both within folds and within a person.${leftOut}${noPersonal}`,
         ),
         ...overviewTables(metrics),
       ),

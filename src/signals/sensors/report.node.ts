@@ -1,5 +1,6 @@
 import { counted, countedPeople, fixed, percent, whole } from '../../core/text.ts';
 import type { Predictions } from '../../evaluation/cross-validate.ts';
+import { charts } from '../../evaluation/report/charts.ts';
 import {
   type Content,
   estimate,
@@ -168,11 +169,18 @@ export function renderReport(
       ),
       section(
         'Curves',
-        curvePlots(labelled, predictions, rows, metrics, paper ? undefined : settings.alertsPerDay),
+        curvePlots(labelled, predictions, rows, metrics, {
+          alertsPerDay: paper ? undefined : settings.alertsPerDay,
+        }),
       ),
       section(
         'People',
-        peoplePlot(metrics, model, 'time-of-day'),
+        charts([
+          peoplePlot(metrics, model, 'time-of-day'),
+          paragraph(
+            `The median person’s AUC is ${fixed(own.medianPersonAuc)}. People are numbered by their result, never by their id, and those with only one class have no AUC.`,
+          ),
+        ]),
         folded('Each person’s figures', peopleTable(metrics, [...predictions.models.keys()], 'windows')),
       ),
       ...(Object.keys(TOPICS) as Topic[]).map((topic) => topicSection(metrics, topic)),

@@ -32,10 +32,10 @@ async function* piecesOf({ file, source }: Table, layout: LineLayout, kept: numb
     batch: emptyReadings(layout, Math.ceil(room / (layout.width + SHORTEST_TIME))),
   }));
   let taken = 0;
-  const pieceOf = (first: Uint8Array, second: Uint8Array): Piece => {
+  const pieceOf = (first: Buffer, second: Buffer): Piece => {
     const { bytes, batch } = ring[taken++ % kept];
-    bytes.set(first);
-    bytes.set(second, first.length);
+    first.copy(bytes);
+    second.copy(bytes, first.length);
     return { bytes: bytes.subarray(0, first.length + second.length), batch };
   };
   let linesToSkip = source.headerRow ?? 0;
@@ -51,7 +51,7 @@ async function* piecesOf({ file, source }: Table, layout: LineLayout, kept: numb
     rest = Buffer.concat(end > 0 ? [read.subarray(end)] : [rest, read]);
     if (rest.length >= LONGEST_LINE) throw new Unusual();
   }
-  yield pieceOf(rest, Uint8Array.of(NEWLINE));
+  yield pieceOf(rest, Buffer.of(NEWLINE));
 }
 
 /** Deals the pieces to threads in turn, and yields their readings in the file's order. */
