@@ -51,8 +51,8 @@ async function storedFeatures() {
   const study = join(WORK, 'stored-features');
   if (existsSync(study)) return study;
   const [header, ...rows] = readFileSync(join(PLACES, 'photos.csv'), 'utf8').trim().split('\n');
-  await photoFeatures(PLACES, { backbone: BACKBONE, out: join(WORK, 'places-features') });
-  const features = readFileSync(join(WORK, 'places-features/photo_features.jsonl'), 'utf8');
+  await photoFeatures(PLACES, { backbone: BACKBONE, out: study });
+  const features = readFileSync(join(study, 'photo_features.jsonl'), 'utf8');
   const again = (text) => text.replaceAll('photos/', 'again/').replaceAll('2024-05-', '2024-06-');
   await writeFolder(study, {
     'photos.csv': [header.replace('file', 'id'), ...rows, ...rows.map(again)].join('\n'),

@@ -112,6 +112,11 @@ describe('evaluate', () => {
   test.each([
     [(text) => text.replace(/,\d$/m, ',maybe'), /photos\.csv, row 2: "maybe" in column outside/],
     [(text) => text.replace(/,\d,\d,\d,\d$/gm, ',1,,,'), /photos\.csv: No label has two classes/],
+    [
+      (text) => text.replace('trigger', 'id'),
+      /photos\.csv, row 3: The id "random" is also that of the photo in row 2/,
+    ],
+    [(text) => text.replace(/T..:..:..Z/g, ''), /photos\.csv, row 2: The rows have dates but no times/],
     [(text) => text.replace(/^sim00[3-8].*\n/gm, ''), /photos\.csv: Too few people/],
   ])('bad data gives a message: %#', async (change, message) => {
     expect(await evaluation(copyOf(study, { 'photos.csv': change }), folderWith())).toMatchObject({
@@ -148,6 +153,24 @@ describe('train, predict and personalise', () => {
     expect(
       (await unlit('train', 'photos', stored, '--out', out, '--backbone', tinyBackbone(2))).stderr,
     ).toContain('Use the backbone that made them');
+  });
+
+  test('computing features again loses no stored row', async () => {
+    const stored = copyOf(study, { 'photos.csv': (text) => text.split('\n', 11).join('\n') });
+    const again = (source) => unlit('features', stored, '--out', stored, '--backbone', source);
+    const rows = () => read(stored, 'photo_features.jsonl').split('\n').sort();
+    await again(backbone);
+    const before = rows();
+    rmSync(join(stored, parseCsv(read(stored, 'photos.csv'))[0].file));
+    expect(await again(tinyBackbone(2))).toMatchObject({
+      code: 1,
+      stderr: expect.stringContaining('1 photo come'),
+    });
+    expect(await again(backbone)).toMatchObject({ code: 0 });
+    expect(rows()).toEqual(before);
+    expect((await unlit('features', study, '--out', stored, '--backbone', backbone)).stderr).toContain(
+      'in the way',
+    );
   });
 
   test('a folder is ranked, with heat maps that carry no metadata', async () => {

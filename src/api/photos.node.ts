@@ -1,10 +1,14 @@
+import { existsSync } from 'node:fs';
+import { resolve } from 'node:path';
 import type { z } from 'zod';
+import { UnlitError } from '../core/errors.ts';
 import { checkWritable, writeFolder } from '../core/output.node.ts';
 import type { RunHooks } from '../core/progress.ts';
 import { modelFiles, readModel } from '../signals/model-folder.node.ts';
 import type { PhotoFeatures } from '../signals/photos/features.node.ts';
 import type { featureOptions, personaliseOptions } from '../signals/photos/options.ts';
 import type { PhotoCard } from '../signals/photos/train.node.ts';
+import { listFolder } from '../study/folder.node.ts';
 import { splitHooks } from './hooks.ts';
 
 export type PersonaliseOptions = z.input<typeof personaliseOptions> & RunHooks & { out: string };
@@ -29,13 +33,28 @@ export async function personalise(
   return card;
 }
 
+const FEATURES_FILE = 'photo_features.jsonl';
+
+/** Only the study's own table may be replaced, as only its rows are carried over. */
+async function checkReplaceable(out: string, study: string): Promise<void> {
+  await checkWritable(out);
+  const file = existsSync(out) ? (await listFolder(out)).tables.photo_features : undefined;
+  if (!file || resolve(file) === resolve(study, FEATURES_FILE)) return;
+  throw new UnlitError(
+    'bad-output',
+    'This table of features is in the way.',
+    'Give --out another folder, or move the table away.',
+    { file },
+  );
+}
+
 /** A backbone's features for each photo of a study. With `out`, also as `photo_features.jsonl` in that folder. */
 export async function photoFeatures(
   study: string,
   options: FeatureOptions & { out?: string } = {},
 ): Promise<PhotoFeatures[]> {
   const [hooks, { out, ...settings }] = splitHooks(options);
-  if (out !== undefined) await checkWritable(out);
+  if (out !== undefined) await checkReplaceable(out, study);
   const rows = await (await import('../signals/photos/features.node.ts')).photoFeatures(
     study,
     settings,
@@ -46,6 +65,6 @@ export async function photoFeatures(
     for (const row of rows)
       yield `${JSON.stringify({ ...row, features: Array.from(row.features, (value) => Math.round(value * 1e5) / 1e5) })}\n`;
   }
-  if (out !== undefined) await writeFolder(out, { 'photo_features.jsonl': lines() }, hooks.signal);
+  if (out !== undefined) await writeFolder(out, { [FEATURES_FILE]: lines() }, hooks.signal);
   return rows;
 }

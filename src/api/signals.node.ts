@@ -24,9 +24,10 @@ function checkpointsFor(out: string | undefined): string | undefined {
   return out && `${resolve(out)}.unlit-checkpoints`;
 }
 
-async function removeCheckpoints(out: string | undefined): Promise<void> {
+async function removeCheckpoints(out: string | undefined, settings: { fineTune?: unknown }): Promise<void> {
   const folder = checkpointsFor(out);
-  if (folder) await rm(folder, { recursive: true, force: true });
+  // A quick run to the same folder must not cost an interrupted long one its progress.
+  if (folder && settings.fineTune) await rm(folder, { recursive: true, force: true });
 }
 
 /** Cross-validates. With `out`, it also writes `report.html`, `metrics.json` and `predictions.csv` there. */
@@ -48,7 +49,7 @@ export async function evaluate<Name extends SignalName>(
       { ...files, 'metrics.json': `${JSON.stringify(metrics, null, 2)}\n` },
       hooks.signal,
     );
-  await removeCheckpoints(out);
+  await removeCheckpoints(out, settings as object);
   return metrics;
 }
 
@@ -66,7 +67,7 @@ export async function train<Name extends SignalName>(
     checkpoints: checkpointsFor(out),
   });
   await writeFolder(out, modelFiles(card, graphs), hooks.signal);
-  await removeCheckpoints(out);
+  await removeCheckpoints(out, settings as object);
   return card;
 }
 

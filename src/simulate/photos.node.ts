@@ -70,6 +70,7 @@ export function simulatedPhotos(simulation: Simulation): Files {
       ...[smoking, craving, SCENES[place].permitted, SCENES[place].outside].map(Number),
     ].join();
   return {
+    'photo_features.jsonl': null,
     'photos.csv':
       shots.length > 0
         ? inPieces([

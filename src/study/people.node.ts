@@ -1,5 +1,6 @@
 import { basename } from 'node:path';
 import { quote, UnlitError } from '../core/errors.ts';
+import type { RunHooks } from '../core/progress.ts';
 import { Clock, DAY, type Zone, type ZoneChange, zoneNamed } from '../core/time.ts';
 import { parseYesNo } from './cells.ts';
 import { instantOf, type Participant, type Roster } from './roster.ts';
@@ -14,7 +15,24 @@ const SEXES = new Map<string, Participant['sex']>([
   ['man', 'male'],
 ]);
 
-export async function readParticipants(table: Table, roster: Roster): Promise<number> {
+function readPlaces({ columns }: Table, { people }: Roster, onNote: RunHooks['onNote']): void {
+  for (const column of [...columns.keys()].filter((name) => name.startsWith('smokes_'))) {
+    try {
+      const answers = people.map(({ baseline }) => parseYesNo(baseline[column], column));
+      for (const [index, { places }] of people.entries()) places[column] = answers[index];
+    } catch {
+      onNote?.(
+        `The column ${quote(column)} is not yes or no throughout, so it is not taken as a smoking place.`,
+      );
+    }
+  }
+}
+
+export async function readParticipants(
+  table: Table,
+  roster: Roster,
+  onNote?: RunHooks['onNote'],
+): Promise<number> {
   const firstRow = new Map<Participant, number>();
   const rows = await table.each((row) => {
     const person = roster.get(row.required('participant'));
@@ -29,11 +47,15 @@ export async function readParticipants(table: Table, roster: Roster): Promise<nu
     if (row.has('timezone')) person.clock = new Clock(zoneNamed(row.text('timezone')));
     if (row.has('quit_date')) person.quitDay = Math.floor(row.time('quit_date').wall / DAY);
     person.sex = SEXES.get(row.text('sex').toLowerCase());
-    for (const column of Object.keys(baseline).filter((name) => name.startsWith('smokes_'))) {
-      person.places[column] = parseYesNo(row.text(column), column);
+    try {
+      if (row.has('age')) person.age = row.numeric('age');
+    } catch {
+      onNote?.(
+        `${basename(table.file)}, row ${row.number}: ${quote(row.text('age'))} is not a number, so this age is taken as unknown.`,
+      );
     }
-    if (row.has('age')) person.age = row.numeric('age');
   });
+  readPlaces(table, roster, onNote);
   roster.close(basename(table.file));
   return rows;
 }

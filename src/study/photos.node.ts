@@ -2,12 +2,13 @@ import { dirname, resolve } from 'node:path';
 import { quote, UnlitError } from '../core/errors.ts';
 import { PHOTO_LABELS } from '../core/records.ts';
 import { parseYesNo } from './cells.ts';
-import { readTimed, type TableTally } from './records.node.ts';
+import { readMoments, type TableTally } from './records.node.ts';
 import type { Participant, Roster } from './roster.ts';
 import type { Table } from './table.node.ts';
 
 export interface Photo {
   person: Participant;
+  row: number;
   time: number;
   /** The local time, as a wall time. */
   wall: number;
@@ -25,9 +26,11 @@ export interface Photo {
 /** Adds the table's photos to `photos`. A repeated row counts once. */
 export function readPhotos(table: Table, roster: Roster, photos: Photo[]): Promise<TableTally> {
   const seen = new Map<string, { row: number; labels: string }>();
-  return readTimed(table, roster, ({ row, person, time, received }) => {
-    const [file, location] = ['file', 'location'].map((column) => (row.has(column) ? row.text(column) : ''));
-    const id = row.text('id') || file;
+  return readMoments(table, roster, ({ row, person, time, received }) => {
+    const [given, file, location] = ['id', 'file', 'location'].map((column) =>
+      row.has(column) ? row.text(column) : '',
+    );
+    const id = given || file;
     const labels = PHOTO_LABELS.map((name) => parseYesNo(row.text(name), name));
     const key = JSON.stringify([person.id, time, id]);
     const earlier = seen.get(key);
@@ -40,9 +43,21 @@ export function readPhotos(table: Table, roster: Roster, photos: Photo[]): Promi
       );
     seen.set(key, { row: row.number, labels: labels.join() });
     person.answers.push(time);
+    if (labels[PHOTO_LABELS.indexOf('smoking')] === 1) person.smokingPhotos.push(time);
     const path = file && resolve(dirname(table.file), file.replaceAll('\\', '/'));
     const wall = person.clock?.wall(time) ?? row.time('time').wall;
-    photos.push({ person, time, wall, received, id, file, path, location: location.toLowerCase(), labels });
+    photos.push({
+      row: row.number,
+      person,
+      time,
+      wall,
+      received,
+      id,
+      file,
+      path,
+      location: location.toLowerCase(),
+      labels,
+    });
   });
 }
 
@@ -78,7 +93,15 @@ export async function readPhotoFeatures(table: Table): Promise<StoredFeatures> {
       const problem = `This row has ${features.length} features from ${quote(backbone)}, and earlier rows ${size} from ${quote(stored.backbone)}.`;
       throw new UnlitError('bad-input', problem, 'Keep the features of one backbone.');
     }
-    stored.byId.set(row.required('id'), features);
+    const id = row.required('id');
+    if (stored.byId.get(id)?.some((value, i) => value !== features[i])) {
+      throw new UnlitError(
+        'bad-input',
+        `The id ${quote(id)} already has other features.`,
+        'Give each photo an id of its own.',
+      );
+    }
+    stored.byId.set(id, features);
   });
   return stored;
 }

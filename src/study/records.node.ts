@@ -45,6 +45,29 @@ export async function readTimed(
   return tally;
 }
 
+/** The same for a table whose times of day matter, so that dates alone are not taken as midnight. */
+export async function readMoments(
+  table: Table,
+  roster: Roster,
+  visit: (record: TimedRecord) => void,
+): Promise<TableTally> {
+  let firstRow: number | undefined;
+  let hasTimeOfDay = false;
+  const tally = await readTimed(table, roster, (record) => {
+    firstRow ??= record.row.number;
+    hasTimeOfDay ||= !record.row.time('time').dateOnly;
+    visit(record);
+  });
+  if (firstRow && !hasTimeOfDay) {
+    const remedy = 'Put date and time of day together in the time column, such as 2024-05-01 14:30.';
+    throw new UnlitError('bad-input', 'The rows have dates but no times of day.', remedy, {
+      file: table.file,
+      row: firstRow,
+    });
+  }
+  return tally;
+}
+
 function levelOf(row: Row): number | undefined {
   if (!row.has('level')) return undefined;
   const level = row.numeric('level');
@@ -56,12 +79,8 @@ function levelOf(row: Row): number | undefined {
 /** Gives each person their events. A repeated row counts once, from when it first arrived. */
 export async function readEvents(table: Table, roster: Roster): Promise<TableTally> {
   const seen = new Map<string, ReportedEvent>();
-  let firstRow: number | undefined;
-  let hasTimeOfDay = false;
-  const tally = await readTimed(table, roster, ({ row, person, time, received }) => {
+  const tally = await readMoments(table, roster, ({ row, person, time, received }) => {
     const event = { time, received, event: row.choice('event', EVENT_KINDS), level: levelOf(row) };
-    firstRow ??= row.number;
-    hasTimeOfDay ||= !row.time('time').dateOnly;
     const key = [person.index, time, event.event, event.level].join();
     const earlier = seen.get(key);
     if (earlier) earlier.received = Math.min(earlier.received, received);
@@ -70,13 +89,6 @@ export async function readEvents(table: Table, roster: Roster): Promise<TableTal
       person.events.push(event);
     }
   });
-  if (firstRow && !hasTimeOfDay) {
-    const remedy = 'Put date and time of day together in the time column, such as 2024-05-01 14:30.';
-    throw new UnlitError('bad-input', 'The events have dates but no times of day.', remedy, {
-      file: table.file,
-      row: firstRow,
-    });
-  }
   for (const person of roster.people) person.events.sort((a, b) => a.time - b.time);
   return tally;
 }

@@ -21,6 +21,8 @@ export interface Participant {
   events: ReportedEvent[];
   /** The instants at which they answered a survey or took a photo. */
   answers: number[];
+  /** The instants of the photos in which they were smoking. */
+  smokingPhotos: number[];
 }
 
 /** Everyone in a study: those in its participants table or, without one, whoever has a record. */
@@ -66,6 +68,7 @@ export class Roster {
       places: {},
       events: [],
       answers: [],
+      smokingPhotos: [],
     };
     this.people.push(person);
     this.#byId.set(id, person);

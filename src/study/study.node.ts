@@ -58,7 +58,10 @@ export async function openStudy(
     ['timezones', readTravel],
   ] as const) {
     if (files.tables[name])
-      study.tallies[name] = { ...emptyTally(), rows: await read(await study.table(name), roster) };
+      study.tallies[name] = {
+        ...emptyTally(),
+        rows: await read(await study.table(name), roster, options.onNote),
+      };
   }
   return study;
 }

@@ -155,7 +155,7 @@ describe('a problem is named with its file, row and remedy', () => {
     ],
     [events('b,2024-05-13 10:00,craving,7'), /events\.csv, row 2: The level "7".*1 to 5/],
     [events('b,,smoke,'), /events\.csv, row 2: The time is empty/],
-    [events('b,2024-05-13,smoke,'), /events\.csv, row 2: The events have dates but no times/],
+    [events('b,2024-05-13,smoke,'), /events\.csv, row 2: The rows have dates but no times/],
     [
       { 'participants.csv': 'participant\nb\n', ...events('b,2024-05-13 10:00,smoke,') },
       /row 2: This time has no offset.*--timezone/,
@@ -167,6 +167,19 @@ describe('a problem is named with its file, row and remedy', () => {
   ])('%#: $1', async (files, message) => {
     await expect(readings(studyWith(files))).rejects.toThrow(message);
   });
+});
+
+test('a baseline answer that no model can use is unknown, with a note', async () => {
+  const notes = [];
+  const folder = folderWith({
+    'participants.csv': 'participant,age,smokes_per_day,smokes_car\na,90+,1,yes\nb,41,15,no\n',
+  });
+  const { roster } = await openStudy(folder, { onNote: (note) => notes.push(note) });
+  expect(roster.people.map(({ age, places }) => [age, places])).toEqual([
+    [undefined, { smokes_car: 1 }],
+    [41, { smokes_car: 0 }],
+  ]);
+  expect(notes).toEqual([expect.stringMatching(/row 2: "90\+"/), expect.stringContaining('smokes_per_day')]);
 });
 
 test('a later date settles the order of day and month', async () => {

@@ -1,4 +1,4 @@
-import { UnlitError } from '../../core/errors.ts';
+import { quote, UnlitError } from '../../core/errors.ts';
 import type { RunHooks } from '../../core/progress.ts';
 import type { ReadOptions } from '../../study/options.ts';
 import { type Photo, readPhotoFeatures, type StoredFeatures } from '../../study/photos.node.ts';
@@ -15,11 +15,30 @@ export interface Album {
 
 export const NO_FILE = 'it has neither a file nor stored features';
 
+/** Features are stored by id, so two pictures with one id would get each other's. */
+function requireOwnIds(photos: readonly Photo[], file: string): void {
+  const byId = new Map<string, Photo>();
+  for (const photo of photos.filter(({ id }) => id)) {
+    const earlier = byId.get(photo.id);
+    if (earlier && (!photo.path || earlier.path !== photo.path)) {
+      const problem = `The id ${quote(photo.id)} is also that of the photo in row ${earlier.row}.`;
+      throw new UnlitError(
+        'bad-input',
+        problem,
+        'Give each photo an id of its own, or remove the id column.',
+        { file, row: photo.row },
+      );
+    }
+    byId.set(photo.id, photo);
+  }
+}
+
 /** Reads a study's photos table, or a bare one, and any features stored for it. */
 export async function readAlbum(path: string, options: ReadOptions & RunHooks): Promise<Album> {
   const study = await openStudy(path, { ...options, bare: 'photos' });
   const { file } = await study.table('photos');
   await readReports(study);
+  requireOwnIds(study.photos, file);
   const rank = new Map(study.roster.sorted().map((person, index) => [person, index]));
   const photos = study.photos.toSorted(
     (a, b) =>

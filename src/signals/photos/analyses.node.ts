@@ -76,7 +76,11 @@ export function locationRelations(
 }
 
 /** AUC on new people after personalising on their first photos. Every point is tested on the same later ones. */
-export function personalisationCurve({ data }: Dataset, outcome: Outcome, output: number): CurvePoint[] {
+export function personalisationCurve(
+  { data, photos: taken }: Dataset,
+  outcome: Outcome,
+  output: number,
+): CurvePoint[] {
   const people = outcome.flatMap(({ fitted: [{ target, tuning }] }) =>
     [...confirmedByPerson(target, data.labels, data.person, output, tuning[output]).values()].map((own) => ({
       own,
@@ -87,8 +91,11 @@ export function personalisationCurve({ data }: Dataset, outcome: Outcome, output
   const reserved = Math.max(...counts);
   return counts.map((photos) => {
     const results = people.map(({ own, variance }) => {
-      const personal = fitPersonal(own.slice(0, photos), variance);
       const later = own.slice(reserved);
+      const arrived = own
+        .slice(0, photos)
+        .filter(({ row }) => taken[row].received <= taken[later[0]?.row]?.time);
+      const personal = fitPersonal(arrived, variance);
       return {
         scores: later.map((sight) => personalLogOdds(personal, sight)),
         labels: later.map(({ label }) => label),

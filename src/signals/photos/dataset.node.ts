@@ -80,11 +80,11 @@ function checkFineTuning({ fineTune }: TrainSettings, backbone: LoadedBackbone |
   );
 }
 
-/** Reads a study's labelled photos into features. Stored ones serve unless `needsBackbone` says otherwise. */
+/** Reads a study's labelled photos into features. The backbone loads only if it is wanted, named or needed. */
 export async function loadDataset(
   path: string,
   settings: TrainSettings,
-  needsBackbone: boolean,
+  wanted: { backbone: boolean; named: boolean },
   crew: PhotoCrew,
   hooks: RunHooks,
 ): Promise<Dataset> {
@@ -93,10 +93,19 @@ export async function loadDataset(
   const album = { ...whole, photos: whole.photos.filter(({ labels }) => labels.some(Number.isFinite)) };
   const allStored = album.photos.every(({ id, path: own }) => !own || album.stored?.byId.has(id));
   const backbone =
-    needsBackbone || settings.fineTune || !allStored
+    wanted.backbone || wanted.named || settings.fineTune || !allStored
       ? await openBackbone(settings.backbone, hooks)
       : undefined;
   checkFineTuning(settings, backbone);
+  if (backbone && !wanted.named && album.stored && album.stored.backbone !== backbone.hash) {
+    const place = { file: album.study.files.tables.photo_features ?? path };
+    throw new UnlitError(
+      'bad-input',
+      'These features are not from the default backbone, and this run needs the backbone too.',
+      'Name the one to use with --backbone.',
+      place,
+    );
+  }
   const backboneHash = backbone?.hash ?? album.stored?.backbone ?? '';
   const stored = storedFor(album, settings.fineTune ? 'fine-tuned' : backboneHash);
   const found = await featuresOf(

@@ -14,7 +14,7 @@ import { FINE_TUNED, fitJob, foldsByPerson, type Job, requirePeople, variantFor 
 import { withPhotoCrew } from './look.node.ts';
 import { EVALUATIONS, type PhotoMetrics } from './metrics.node.ts';
 import type { Variant } from './nested.ts';
-import { type EvaluateSettings, evaluateOptions } from './options.ts';
+import { checkTogether, type EvaluateSettings, evaluateOptions } from './options.ts';
 import { type Tested, testedOutput } from './predictions.node.ts';
 import { OVERSAMPLED, overallVerdict, resultOf } from './results.node.ts';
 
@@ -112,8 +112,15 @@ export function evaluate(
   hooks: WorkHooks,
 ): Promise<{ metrics: PhotoMetrics; files: Files }> {
   const settings = parseOptions(evaluateOptions, options);
+  checkTogether(options);
   return withPhotoCrew({ ...hooks, jobs: settings.jobs }, async (crew) => {
-    const dataset = await loadDataset(path, settings, options.backbone !== undefined, crew, hooks);
+    const dataset = await loadDataset(
+      path,
+      settings,
+      { backbone: false, named: options.backbone !== undefined },
+      crew,
+      hooks,
+    );
     const fitting = { dataset, settings, crew, hooks, progress: new Progress(hooks.onProgress) };
     const plans = [newPeopleJobs(dataset, settings), personalisedJobs(dataset, settings)].filter(
       (jobs) => jobs.length > 0,

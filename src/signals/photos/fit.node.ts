@@ -24,6 +24,8 @@ export const HEAD_EPOCHS = [2, 4, 8];
 export const FINE_TUNING_EPOCHS = 2;
 export const FINE_TUNED = 'fine-tuned';
 const INNER_FOLDS = 5;
+/** The mean and spread of fewer people's baseline answers would give those answers away. */
+const FEWEST_FOR_BASELINE = 5;
 /** Roughly the microseconds for one photo: through a head in all its epochs, and one fine-tuning epoch. */
 const COST = { head: 50, fineTuning: 60_000 };
 
@@ -47,8 +49,11 @@ export type Fitted = FittedVariant & { tunedBlocks?: number; losses?: number[] }
 
 /** A named model with every group of features that the study has. */
 export function variantFor({ data }: Dataset, name: string, known: boolean): Variant {
+  const personal: Group[] = new Set(data.person).size < FEWEST_FOR_BASELINE ? ['demographics', 'places'] : [];
   const has = (group: Group): boolean =>
-    data.context.some((column) => column.group === group) && (known || group !== 'participant');
+    data.context.some((column) => column.group === group) &&
+    !personal.includes(group) &&
+    (known || group !== 'participant');
   return {
     name,
     groups: GROUPS.filter((group) => group === 'image' || (name !== 'image-only' && has(group))),

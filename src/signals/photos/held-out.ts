@@ -43,7 +43,7 @@ export function confirmedByPerson(
   person: Int32Array,
   output: number,
   tuning: OutputTuning,
-): Map<number, ConfirmedSight[]> {
+): Map<number, (ConfirmedSight & { row: number })[]> {
   const labelAt = (index: number): number => labels.values[scored.rows[index] * labels.columns + output];
   const labelled = range(scored.rows.length)
     .filter((index) => labelAt(index) >= 0)
@@ -57,7 +57,11 @@ export function confirmedByPerson(
   return new Map(
     groups.map(([own, indices]) => [
       own,
-      Array.from(indices, (index) => ({ ...sightOf(scored, index, output, tuning), label: labelAt(index) })),
+      Array.from(indices, (index) => ({
+        ...sightOf(scored, index, output, tuning),
+        label: labelAt(index),
+        row: scored.rows[index],
+      })),
     ]),
   );
 }

@@ -1,4 +1,6 @@
 import { z } from 'zod';
+import { UnlitError } from '../../core/errors.ts';
+import { flagFor } from '../../core/options.ts';
 import { fitOptions, folds, oneOrMore, runOptions } from '../options.ts';
 
 export const MODELS = ['quiteye', 'image-only'] as const;
@@ -39,6 +41,17 @@ export const personaliseOptions = runOptions.extend({
   /** Whose photos to use, if the study has several people. */
   participant: z.string().optional(),
 });
+
+/** `given` is what the user set. */
+export function checkTogether(given: Record<string, unknown>): void {
+  const ignored = !given.fineTune && ['batch', 'learningRate'].find((name) => given[name] !== undefined);
+  if (ignored)
+    throw new UnlitError(
+      'usage',
+      `${flagFor(ignored)} applies only to fine-tuning.`,
+      'Add --fine-tune, or leave it out.',
+    );
+}
 
 export type TrainSettings = z.output<typeof trainOptions>;
 export type EvaluateSettings = z.output<typeof evaluateOptions>;

@@ -10,7 +10,7 @@ import type { Scorer } from './card.ts';
 import { loadDataset } from './dataset.node.ts';
 import { type Fitted, fitJob, requirePeople, shapeOf, variantFor } from './fit.node.ts';
 import { withPhotoCrew } from './look.node.ts';
-import { trainOptions } from './options.ts';
+import { checkTogether, trainOptions } from './options.ts';
 import { headNetwork, wholeNetwork } from './quiteye.ts';
 import { OVERSAMPLED } from './results.node.ts';
 
@@ -44,9 +44,16 @@ export function train(
   hooks: WorkHooks,
 ): Promise<{ card: PhotoCard; graphs: Graphs }> {
   const settings = parseOptions(trainOptions, options);
+  checkTogether(options);
   const model = onlyModel(settings.model ?? ['quiteye']);
   return withPhotoCrew({ ...hooks, jobs: settings.jobs }, async (crew) => {
-    const dataset = await loadDataset(path, settings, true, crew, hooks);
+    const dataset = await loadDataset(
+      path,
+      settings,
+      { backbone: true, named: options.backbone !== undefined },
+      crew,
+      hooks,
+    );
     const backbone = dataset.backbone as LoadedBackbone;
     const people = requirePeople(
       dataset,

@@ -18,7 +18,7 @@ function labelled(events, person = {}, labelling = HONEST) {
   }));
   const result = labelWindows(
     windows,
-    [{ clock: new Clock(() => 0), events: reports, answers: [], ...person }],
+    [{ clock: new Clock(() => 0), events: reports, answers: [], smokingPhotos: [], ...person }],
     labelling,
   );
   const ends = (rows) => Array.from(rows, (row) => isoTime(windows.end[row]).slice(8, 16));
@@ -40,6 +40,15 @@ test.each([
 test('a window with any report in the minute after it is left out', () => {
   const { kept, excluded } = labelled([['01T12:00:30', 'craving', 1]]);
   expect([kept.includes('01T12:00'), kept.includes('01T12:05'), excluded.reportInGap]).toEqual([
+    false,
+    true,
+    1,
+  ]);
+});
+
+test('a photo of smoking with no event is not a negative', () => {
+  const { kept, excluded } = labelled([['01T09:02']], { smokingPhotos: [at('01T12:02'), at('01T09:02')] });
+  expect([kept.includes('01T12:00'), kept.includes('01T09:00'), excluded.smokingPhoto]).toEqual([
     false,
     true,
     1,

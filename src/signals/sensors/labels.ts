@@ -17,7 +17,7 @@ export interface Labelling {
   quitWindowDays: number;
 }
 
-export type Exclusion = 'quitWindow' | 'reportInGap' | 'silentDay';
+export type Exclusion = 'quitWindow' | 'reportInGap' | 'silentDay' | 'smokingPhoto';
 
 export interface Labelled extends Examples {
   /** The windows that have a label. */
@@ -65,7 +65,7 @@ export function labelWindows(
   const [personDay, event] = [new Int32Array(count), new Int32Array(count).fill(-1)];
   const [label, phase] = [new Uint8Array(count), new Uint8Array(count)];
   const [knownAt, eventsSoFar, windowsSoFar] = [0, 1, 2].map(() => new Float64Array(count));
-  const excluded = { quitWindow: 0, reportInGap: 0, silentDay: 0 };
+  const excluded = { quitWindow: 0, reportInGap: 0, silentDay: 0, smokingPhoto: 0 };
   let targetEvents = 0;
 
   for (const [number, own] of groupRows(range(count), windows.person)) {
@@ -77,6 +77,7 @@ export function labelWindows(
     const targets = person.events.filter((reported) => isTarget(reported, phaseAt(reported.time)));
     const targetTimes = targets.map(({ time }) => time);
     const arrivals = Float64Array.from(targets, ({ received }) => received).sort();
+    const photographed = Float64Array.from(person.smokingPhotos).sort();
     const activeDays = new Set([...reports, ...person.answers].map((instant) => clock.day(instant)));
 
     own.forEach((row, position) => {
@@ -99,6 +100,7 @@ export function labelWindows(
       if (!current || !later) excluded.quitWindow++;
       else if (ahead && reports[countBelow(reports, end)] < from) excluded.reportInGap++;
       else if (ahead && !positive && !days.every((day) => activeDays.has(day))) excluded.silentDay++;
+      else if (!positive && photographed[countBelow(photographed, from)] < until) excluded.smokingPhoto++;
       else usable[row] = 1;
     });
     targetEvents += targets.length;

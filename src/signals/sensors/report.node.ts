@@ -50,6 +50,7 @@ const FLOW: [keyof SensorMetrics['flow'], string][] = [
   ['quitWindow', 'Left out: in the quit window'],
   ['reportInGap', 'Left out: a report just after the window'],
   ['silentDay', 'Left out: a day with no report or answer'],
+  ['smokingPhoto', 'Left out: a photo of smoking, but no event'],
   ['otherPhase', 'Left out: the other phase'],
   ['downSampled', 'Left out: down-sampling'],
 ];
