@@ -1,5 +1,5 @@
 import { Random } from '../dist/core/random.js';
-import { compileTraining, startTraining, trainStep } from '../dist/neural/compile.js';
+import { compileTraining, startTraining, trainSteps } from '../dist/neural/compile.js';
 import { maskedCrossEntropy } from '../dist/neural/layers.js';
 import { initialWeights } from '../dist/neural/network.js';
 import { loadRuntime } from '../dist/neural/runtime.node.js';
@@ -26,6 +26,6 @@ let state = startTraining(initialWeights(network, random));
 let started = 0;
 for (let step = 0; step < 8; step++) {
   if (step === 2) started = performance.now();
-  state = await trainStep(session, state, batch, 1e-5);
+  state = await trainSteps(session, state, batch, 1, 1e-5);
 }
 console.log((performance.now() - started) / 6000);

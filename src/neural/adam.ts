@@ -19,12 +19,17 @@ export function adamStep(
   return { parameters: sub(parameters, mul(direction, input('rate', [1]))), momentum, energy };
 }
 
-/** `step` counts from 1. */
-export function adamRates(learningRate: number, step: number): Record<'rate' | 'floor', Float32Array> {
-  const momentumScale = (1 - BETA_1) / (1 - BETA_1 ** step);
-  const energyScale = Math.sqrt((1 - BETA_2) / (1 - BETA_2 ** step));
+/** For each of the `count` steps that follow the `done` ones. */
+export function adamRates(
+  learningRate: number,
+  done: number,
+  count: number,
+): Record<'rate' | 'floor', Float32Array> {
+  const scale = (beta: number, index: number): number => (1 - beta) / (1 - beta ** (done + index + 1));
+  const each = (value: (index: number) => number): Float32Array =>
+    new Float32Array(count).map((_, index) => value(index));
   return {
-    rate: Float32Array.of((learningRate * momentumScale) / energyScale),
-    floor: Float32Array.of(EPSILON / energyScale),
+    rate: each((index) => (learningRate * scale(BETA_1, index)) / Math.sqrt(scale(BETA_2, index))),
+    floor: each((index) => EPSILON / Math.sqrt(scale(BETA_2, index))),
   };
 }

@@ -2,7 +2,14 @@
 export const ANY_BATCH = -1;
 
 export type Shape = readonly number[];
-export type Attribute = { int: number } | { float: number } | { ints: Shape } | { text: string };
+export type Attribute =
+  { int: number } | { float: number } | { ints: Shape } | { text: string } | { graph: Subgraph };
+
+/** The body of a loop. It reads nothing but its inputs, in this order. */
+export interface Subgraph {
+  inputs: readonly Tensor[];
+  outputs: Record<string, Tensor>;
+}
 
 /** One ONNX operator, or a graph input, or a constant. */
 export interface GraphNode {
@@ -102,6 +109,21 @@ export function withGradient(
   backward: (gradient: Tensor) => Tensor[],
 ): Tensor {
   return withGradients([result], inputs, ([gradient]) => backward(gradient))[0];
+}
+
+/** The inputs that `outputs` are computed from. */
+export function inputsBehind(outputs: readonly Tensor[]): Tensor[] {
+  const used = [...outputs, ...nodesBehind(outputs).flatMap((node) => node.inputs)];
+  return [
+    ...new Map(used.filter(({ node }) => node.inputName).map((tensor) => [tensor.node, tensor])).values(),
+  ];
+}
+
+export function nodesBehind(outputs: readonly Tensor[]): GraphNode[] {
+  return reachable(
+    outputs.map(({ node }) => node),
+    (node) => node.inputs.map((tensor) => tensor.node),
+  );
 }
 
 /** Everything that can be reached from `roots`, oldest first. */

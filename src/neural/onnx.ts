@@ -1,11 +1,19 @@
 import { BinaryWriter, WireType } from '@bufbuild/protobuf/wire';
-import { ANY_BATCH, type Attribute, type GraphNode, reachable, type Tensor } from './graph.ts';
+import {
+  ANY_BATCH,
+  type Attribute,
+  type GraphNode,
+  inputsBehind,
+  nodesBehind,
+  type Subgraph,
+  type Tensor,
+} from './graph.ts';
 
 // Field numbers and enumerations are those of onnx.proto.
 const IR_VERSION = 8;
 const OPSET = 18;
 const ELEMENT = { float: 1, int64: 7 };
-const ATTRIBUTE = { float: 1, int: 2, text: 3, ints: 7 };
+const ATTRIBUTE = { float: 1, int: 2, text: 3, graph: 5, ints: 7 };
 
 class Message {
   readonly writer = new BinaryWriter();
@@ -41,6 +49,8 @@ class Message {
 function writeAttribute(message: Message, name: string, value: Attribute): void {
   message.text(1, name);
   if ('float' in value) message.float(2, value.float).integer(20, ATTRIBUTE.float);
+  else if ('graph' in value)
+    message.nested(6, () => writeGraph(message, value.graph, 'body')).integer(20, ATTRIBUTE.graph);
   else if ('text' in value) message.text(4, value.text).integer(20, ATTRIBUTE.text);
   else if ('int' in value) message.integer(3, value.int).integer(20, ATTRIBUTE.int);
   else {
@@ -59,14 +69,12 @@ function writeValueInfo(message: Message, name: string, { shape }: Tensor): void
   message.nested(2, () => message.nested(1, () => message.integer(1, ELEMENT.float).nested(2, writeShape)));
 }
 
-function writeGraph(message: Message, outputs: Record<string, Tensor>): void {
-  const nodes = reachable(
-    Object.values(outputs).map((tensor) => tensor.node),
-    (node) => node.inputs.map((tensor) => tensor.node),
-  );
+/** `prefix` keeps the names in a loop's body apart from those around it. */
+function writeGraph(message: Message, { inputs, outputs }: Subgraph, prefix: string): void {
+  const nodes = nodesBehind(Object.values(outputs));
   // Names count from zero in each file, so the same network always gives the same bytes.
   const position = new Map(nodes.map((node, index) => [node, index]));
-  const numbered = (node: GraphNode, output: number): string => `t${position.get(node)}_${output}`;
+  const numbered = (node: GraphNode, output: number): string => `${prefix}${position.get(node)}_${output}`;
   // An operator writes straight to its output's name, as an Identity node would cost a copy.
   const renamed = new Map(
     Object.entries(outputs)
@@ -76,19 +84,17 @@ function writeGraph(message: Message, outputs: Record<string, Tensor>): void {
   const name = (node: GraphNode, output = 0): string =>
     node.inputName ?? renamed.get(numbered(node, output)) ?? numbered(node, output);
   const used = [...nodes.flatMap((node) => node.inputs), ...Object.values(outputs)];
-  const leaves = new Map(used.filter(({ node }) => !node.operator).map((t) => [t.node, t]));
 
   message.text(2, 'unlit');
-  for (const [node, tensor] of leaves) {
+  for (const tensor of inputs) message.nested(11, () => writeValueInfo(message, name(tensor.node), tensor));
+  for (const [node, shape] of new Map(used.map((tensor) => [tensor.node, tensor.shape]))) {
     const { data } = node;
-    if (!data) message.nested(11, () => writeValueInfo(message, name(node), tensor));
-    else {
-      message.nested(5, () => {
-        for (const length of tensor.shape) message.integer(1, length);
-        message.integer(2, data instanceof Float32Array ? ELEMENT.float : ELEMENT.int64);
-        message.text(8, name(node)).bytes(9, new Uint8Array(data.buffer));
-      });
-    }
+    if (!data) continue;
+    message.nested(5, () => {
+      for (const length of shape) message.integer(1, length);
+      message.integer(2, data instanceof Float32Array ? ELEMENT.float : ELEMENT.int64);
+      message.text(8, name(node)).bytes(9, new Uint8Array(data.buffer));
+    });
   }
   for (const node of nodes.filter(({ operator }) => operator)) {
     message.nested(1, () => {
@@ -112,7 +118,7 @@ export function toOnnx(outputs: Record<string, Tensor>): Uint8Array {
   return new Message()
     .integer(1, IR_VERSION)
     .text(2, 'unlit')
-    .nested(7, (graph) => writeGraph(graph, outputs))
+    .nested(7, (graph) => writeGraph(graph, { inputs: inputsBehind(Object.values(outputs)), outputs }, 't'))
     .nested(8, (opset) => opset.text(1, '').integer(2, OPSET))
     .writer.finish();
 }

@@ -6,7 +6,7 @@ import {
   compileTraining,
   startTraining,
   type TrainingState,
-  trainStep,
+  trainSteps,
 } from '../../neural/compile.ts';
 import { maskedCrossEntropy } from '../../neural/layers.ts';
 import { initialWeights, type Weights } from '../../neural/network.ts';
@@ -114,9 +114,9 @@ export async function fineTune(
     const rows = range(batch).map((slot) => order[((state.steps % perEpoch) * batch + slot) % order.length]);
     const inputs = {
       ...(await batchOf(task, rows, backbone.scale)),
-      keep: mask(new Random(seed, 'mask', state.steps)),
+      keep: mask(batch * task.shape.width, new Random(seed, 'mask', state.steps)),
     };
-    state = await trainStep(session, state, inputs, task.learningRate);
+    state = await trainSteps(session, state, inputs, 1, task.learningRate);
     losses.push(state.loss);
     if (performance.now() - savedAt > SAVE_EVERY_MS || state.steps === task.epochs * perEpoch) {
       await checkpoint.save({ state, losses });

@@ -2,7 +2,7 @@ import type { Rows } from '../../core/numbers.ts';
 import type { Random } from '../../core/random.ts';
 import { type Matrix, takeRows } from '../../learners/matrix.ts';
 import { compileScoring, compileTraining } from '../../neural/compile.ts';
-import { trainEpochs } from '../../neural/epochs.ts';
+import { STEPS_PER_SNAPSHOT, trainEpochs } from '../../neural/epochs.ts';
 import type { Tensor } from '../../neural/graph.ts';
 import { dense, maskedCrossEntropy } from '../../neural/layers.ts';
 import { mul, relu } from '../../neural/math.ts';
@@ -49,10 +49,14 @@ export function head(
   return transpose(dense(layers, concat([kept, ...known], 0), outputs));
 }
 
-/** Random stretches of one long mask. Drawing each unit afresh would cost as much as the step. */
-export function dropoutMasks(size: number, rate: number, random: Random): (from: Random) => Float32Array {
-  const long = new Float32Array(size + 4096).map(() => (random.chance(rate) ? 0 : 1 / (1 - rate)));
-  return (from) => long.subarray(from.below(4096)).subarray(0, size);
+/** Masks of up to `most` values, as random stretches of a long one. Drawing each afresh would cost as much as the step. */
+export function dropoutMasks(
+  most: number,
+  rate: number,
+  random: Random,
+): (size: number, from: Random) => Float32Array {
+  const long = new Float32Array(most + 4096).map(() => (random.chance(rate) ? 0 : 1 / (1 - rate)));
+  return (size, from) => long.subarray(from.below(4096)).subarray(0, size);
 }
 
 /** Trains and scores heads of one width on one data set. */
@@ -96,11 +100,11 @@ export class HeadTrainer {
     random: Random,
   ): Promise<Weights[]> {
     const [session] = await this.#sessions;
-    const mask = dropoutMasks(HEAD_BATCH * this.#width, dropout, random);
+    const mask = dropoutMasks(STEPS_PER_SNAPSHOT * HEAD_BATCH * this.#width, dropout, random);
     const batchOf = (batch: Rows): Values => ({
       ...this.#inputs(batch),
       labels: takeRows(this.#data.labels, batch).values,
-      keep: mask(random),
+      keep: mask(batch.length * this.#width, random),
     });
     const epochs = trainEpochs(session, initialWeights(this.#network, random), rows, batchOf, {
       batch: HEAD_BATCH,

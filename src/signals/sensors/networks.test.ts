@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { expectClose, sequence } from '../../../e2e/support/numbers.ts';
 import { range } from '../../core/numbers.ts';
 import { Random } from '../../core/random.ts';
-import { compileScoring, compileTraining, startTraining, trainStep } from '../../neural/compile.ts';
+import { compileScoring, compileTraining, startTraining, trainSteps } from '../../neural/compile.ts';
 import { trainEpochs } from '../../neural/epochs.ts';
 import { crossEntropy } from '../../neural/layers.ts';
 import { initialWeights } from '../../neural/network.ts';
@@ -37,9 +37,16 @@ test.each(ARCHITECTURES)(
     });
     expectClose(await score(state), expected.before, 1e-6);
     const session = await runtime.open(compileTraining(network, crossEntropy, 64));
-    for (const [step, loss] of expected.losses.entries()) {
-      state = await trainStep(session, state, batch(step), 1e-3);
-      expect(state.loss).toBeCloseTo(loss, 5);
+    for (const steps of [[0], [1], [2, 3, 4]]) {
+      const joined = (name) => Float32Array.from(steps.flatMap((step) => [...batch(step)[name]]));
+      state = await trainSteps(
+        session,
+        state,
+        { windows: joined('windows'), labels: joined('labels') },
+        steps.length,
+        1e-3,
+      );
+      expect(state.loss).toBeCloseTo(expected.losses[steps.at(-1)], 5);
     }
     expectClose(await score(state), expected.after, 2e-5);
   },
@@ -49,7 +56,8 @@ test('an epoch visits every row, in full batches', async () => {
   const network = sensorNetwork('cnn', 1, { filters: 2, kernel: 3, pool: 2, dense: [], l2: 0 });
   const session = await runtime.open(compileTraining(network, crossEntropy, 4));
   const seen = [];
-  const batchOf = (rows) => seen.push(...rows) && { windows: sequence(100, 1), labels: new Float32Array(4) };
+  const batchOf = (rows) =>
+    seen.push(...rows) && { windows: sequence(25 * rows.length, 1), labels: new Float32Array(rows.length) };
   await trainEpochs(session, initialWeights(network, new Random(1)), range(10), batchOf, {
     batch: 4,
     learningRate: 1e-3,
