@@ -56,23 +56,11 @@ export function parseNumber(text: string, column: string, mark?: DecimalMark): n
   );
 }
 
-const YES_NO = new Map(
-  ['0 0.0 no n false f', '1 1.0 yes y true t'].flatMap((words, value) =>
-    words.split(' ').map((word) => [word, value]),
-  ),
-);
-
 /** 1, 0, or NaN for a missing value. */
 export function parseYesNo(text: string, column: string): number {
-  const value = isMissing(text)
-    ? Number.NaN
-    : YES_NO.get(
-        text
-          .toLowerCase()
-          .replace(',', '.')
-          .replace(/(?<=\.0)0+$/, ''),
-      );
-  if (value !== undefined) return value;
+  if (isMissing(text)) return Number.NaN;
+  if (/^(y|yes|t|true|1([.,]0+)?(e\+?0+)?)$/i.test(text)) return 1;
+  if (/^(n|no|f|false|0([.,]0+)?(e\+?0+)?)$/i.test(text)) return 0;
   throw new UnlitError(
     'bad-input',
     `${quote(text)} in column ${column} is neither yes nor no.`,

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { parseNumber } from './cells.ts';
+import { parseNumber, parseYesNo } from './cells.ts';
 import { EARLIEST, LATEST, parseTime } from './times.ts';
 
 const WALL = Date.parse('2024-05-13T14:30:00Z');
@@ -88,4 +88,11 @@ test.each([
   ['Infinity', '.', 'not a number'],
 ])('the number %s with the mark %s is refused', (text, mark, message) => {
   expect(() => parseNumber(text, 'light', mark)).toThrow(message);
+});
+
+test('yes and no are read as people and programs write them', () => {
+  const read = (texts) => texts.map((text) => parseYesNo(text, 'outside'));
+  expect(read(['1', 'Yes', 'TRUE', '1.0', '1,00', '1E+00'])).toEqual([1, 1, 1, 1, 1, 1]);
+  expect(read(['0', 'n', 'False', '0.00E+00', 'NA'])).toEqual([0, 0, 0, 0, Number.NaN]);
+  for (const text of ['10', '0.5', '2']) expect(() => read([text])).toThrow('neither yes nor no');
 });

@@ -36,7 +36,7 @@ figure > svg { display: block; width: 100%; height: auto; background: none; }
 .gallery { display: flex; flex-wrap: wrap; gap: .5rem; } .gallery figure { padding: .3rem; text-align: center; } .gallery img { display: block; width: 8rem; }
 pre { padding: .8rem; white-space: pre-wrap; overflow-wrap: anywhere; }
 summary { margin-top: .8rem; cursor: pointer; color: var(--s0); }
-@media (max-width: 40rem) { tbody th { white-space: normal; } td small { display: block; } th, td { padding: .4rem .5rem; }
+@media (max-width: 40rem) { tbody th { min-width: 8rem; white-space: normal; } td small { display: block; } th, td { padding: .4rem .5rem; }
   thead th { min-width: 5.5rem; } caption { max-width: calc(100vw - 2.5rem); padding-left: .5rem; } .prose :is(th, td) { display: block; } .prose thead { display: none; } }
 @media print { body { background: none; font-size: 11pt; } figure, .table { break-inside: avoid; } }
 `;
