@@ -7,8 +7,12 @@ const LEAST_WEIGHT = 0.01;
 /** No risk is ever exactly 0 or 1. */
 const MOST_LOG_ODDS = 30;
 
+export function riskFrom(logOdds: number): number {
+  return sigmoid(clamp(logOdds, -MOST_LOG_ODDS, MOST_LOG_ODDS));
+}
+
 export function calibrated(calibration: Linear, logOdds: readonly Numbers[]): Float64Array {
-  return linearScores(calibration, logOdds).map((z) => sigmoid(clamp(z, -MOST_LOG_ODDS, MOST_LOG_ODDS)));
+  return linearScores(calibration, logOdds).map(riskFrom);
 }
 
 /**

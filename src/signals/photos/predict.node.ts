@@ -3,13 +3,13 @@ import { parseOptions } from '../../core/options.ts';
 import { checkWritable, writeFolder } from '../../core/output.node.ts';
 import type { RunHooks } from '../../core/progress.ts';
 import { PHOTO_LABELS, type PhotoLabel } from '../../core/records.ts';
+import { riskFrom } from '../../evaluation/calibration.ts';
 import { parseCard } from '../model-folder.node.ts';
 import type { SavedModel, Scores } from '../signal.node.ts';
 import { type Scorer, scorer } from './card.ts';
 import { withPhotoCrew } from './look.node.ts';
 import { predictOptions } from './options.ts';
 import { personalLogOdds } from './personal.ts';
-import { riskFrom } from './predictions.node.ts';
 import { findSubjects, lookWith, sightIn } from './scoring.node.ts';
 import type { Look } from './worker.node.ts';
 

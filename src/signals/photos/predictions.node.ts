@@ -1,5 +1,6 @@
-import { clamp, type Rows, sigmoid } from '../../core/numbers.ts';
+import type { Rows } from '../../core/numbers.ts';
 import { DAY } from '../../core/time.ts';
+import { riskFrom } from '../../evaluation/calibration.ts';
 import type { Predictions } from '../../evaluation/cross-validate.ts';
 import { type Examples, tally } from '../../evaluation/examples.ts';
 import { columnOf } from '../../learners/matrix.ts';
@@ -18,10 +19,6 @@ export interface Tested {
   predictions: Predictions;
   /** The tested photos that have this label. */
   rows: Rows;
-}
-
-export function riskFrom(logOdds: number): number {
-  return sigmoid(clamp(logOdds, -30, 30));
 }
 
 /** The risks of a fit's test photos. With `adapts`, each person's training photos personalise them. */
