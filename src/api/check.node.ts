@@ -9,9 +9,11 @@ import { counted, countedPeople } from '../core/text.ts';
 import { isoDate, isoTime } from '../core/time.ts';
 import { type Recording, readRecording } from '../signals/sensors/recording.node.ts';
 import { WINDOW_MS } from '../signals/sensors/windows.ts';
+import { readForum } from '../study/forum.node.ts';
+import { type ForumSummary, summariseForum } from '../study/forum.ts';
 import { type ReadOptions, readOptions } from '../study/options.ts';
 import { readPhotoFeatures } from '../study/photos.node.ts';
-import { readTimed, readUnowned } from '../study/records.node.ts';
+import { emptyTally, readTimed } from '../study/records.node.ts';
 import type { Participant } from '../study/roster.ts';
 import { openStudy, readReports, type Study } from '../study/study.node.ts';
 import { TABLE_NAMES, type TableName } from '../study/tables.ts';
@@ -42,17 +44,19 @@ export interface StudySummary extends Coverage {
   tables: Partial<Record<TableName, { file: string; rows: number }>>;
   events: Record<EventKind | 'highCraving', number>;
   participants: PersonSummary[];
+  /** Where the study has posts. */
+  community?: ForumSummary;
   warnings: string[];
 }
 
 async function readOtherTables(study: Study): Promise<void> {
-  for (const name of TABLE_NAMES.filter((table) => study.files.tables[table] && !study.tallies[table])) {
-    const table = await study.table(name);
-    if (name === 'photo_features') await readPhotoFeatures(table);
-    study.tallies[name] = await (name === 'decisions'
-      ? readTimed(table, study.roster, () => undefined)
-      : readUnowned(table));
+  const { files, tallies, roster } = study;
+  if (files.tables.photo_features) {
+    const { rows } = await readPhotoFeatures(await study.table('photo_features'));
+    tallies.photo_features = { ...emptyTally(), rows };
   }
+  if (files.tables.decisions)
+    tallies.decisions = await readTimed(await study.table('decisions'), roster, () => undefined);
 }
 
 function coverageByPerson(recording: Recording | undefined): Map<Participant, Coverage & { span: number }> {
@@ -90,6 +94,7 @@ export async function check(path: string, options: ReadOptions & RunHooks = {}):
     study.files.tables.sensors ? await readRecording(study, hooks) : undefined,
   );
   await readOtherTables(study);
+  const forum = await readForum(study, hooks);
 
   const people = study.roster.sorted();
   const participants = people.map((person): PersonSummary => {
@@ -152,6 +157,7 @@ export async function check(path: string, options: ReadOptions & RunHooks = {}):
     coverage: total('windows') / (total('span') || 1),
     sensors: SENSORS.filter((sensor) => participants.some(({ sensors }) => sensors.includes(sensor))),
     participants,
+    community: study.files.tables.posts ? summariseForum(forum) : undefined,
     warnings,
   };
 }

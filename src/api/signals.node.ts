@@ -16,7 +16,7 @@ export type PredictOptions = TypesOf<SignalName>['predictOptions'] & RunHooks;
 
 /** What `predict` returns. `signal` tells which kind of row it holds. */
 export type Prediction = {
-  [Name in SignalName]: { signal: Name } & Scores<TypesOf<Name>['score']>;
+  [Name in SignalName]: { signal: Name } & Scores<TypesOf<Name>['score']> & TypesOf<Name>['totals'];
 }[SignalName];
 
 /** Beside the output, not in it, so that an unfinished run leaves nothing there. */
@@ -87,7 +87,13 @@ export async function predict(
 }
 
 /** A prediction as CSV, in pieces. Numbers keep six significant digits. */
-export function toCsv({ columns, rows }: Prediction): Iterable<string> {
+export function toCsv({
+  columns,
+  rows,
+}: {
+  columns: readonly string[];
+  rows: readonly object[];
+}): Iterable<string> {
   const cell = (value: unknown): string | number =>
     typeof value === 'number' ? Number(value.toPrecision(6)) : csvCell(String(value ?? ''));
   function* lines(): Generator<string> {

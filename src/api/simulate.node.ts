@@ -4,6 +4,7 @@ import { UnlitError } from '../core/errors.ts';
 import { parseOptions } from '../core/options.ts';
 import { checkWritable, writeFolder } from '../core/output.node.ts';
 import type { RunHooks } from '../core/progress.ts';
+import { simulatedForum } from '../simulate/forum.ts';
 import { type Simulation, simulateOptions } from '../simulate/options.ts';
 import { simulatedPhotos } from '../simulate/photos.node.ts';
 import { simulatedFiles } from '../simulate/study.ts';
@@ -33,7 +34,11 @@ export async function simulate(options: SimulateOptions): Promise<Simulation> {
   await refuseRealStudy(out);
   await writeFolder(
     out,
-    { ...simulatedFiles(simulation, hooks.onProgress), ...simulatedPhotos(simulation) },
+    {
+      ...simulatedFiles(simulation, hooks.onProgress),
+      ...simulatedPhotos(simulation),
+      ...simulatedForum(simulation),
+    },
     hooks.signal,
   );
   return simulation;

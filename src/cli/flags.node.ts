@@ -35,21 +35,28 @@ export const READING = group('Reading the study:', [
 
 export const JOBS = group('Options:', [['--jobs <n>', 'processes to use (default: one a core)', number]]);
 
-export const BACKBONE = group('Photos:', [
-  ['--backbone <name or folder>', 'default: google/mobilenet_v2_1.0_224; or facebook/dinov2-small'],
+export const BACKBONE = group('Options:', [
+  [
+    '--backbone <name or folder>',
+    'photos: google/mobilenet_v2_1.0_224 (default) or facebook/dinov2-small; the posts encoder: sentence-transformers/all-MiniLM-L6-v2',
+  ],
 ]);
 
 export const FITTING = [
   ...group('Options:', [
     [
       '--model <a,b>',
-      'sensors: blend (default), trees, cnn, lstm, bilstm, cnn-lstm, cnn-bilstm; photos: quiteye (default), image-only',
+      'sensors: blend (default), trees, cnn, lstm, bilstm, cnn-lstm, cnn-bilstm; photos: quiteye (default), image-only; posts: linear (default), encoder, bayes, logistic, c45, svm, boosted-stumps, boosted-c45',
       words,
     ],
     ['--protocol <name>', 'honest (default) or paper'],
     ['--epochs <n>', 'exactly this many, with no early stop', number],
-    ['--batch <n>', 'default: 64 for sensors, 8 for fine-tuning', number],
-    ['--learning-rate <x>', 'default: 0.001 for sensors, 0.00001 for fine-tuning', number],
+    ['--batch <n>', 'default: 64 for sensors, 8 for fine-tuning photos, 10 for the encoder', number],
+    [
+      '--learning-rate <x>',
+      'default: 0.001 for sensors, 0.00001 for fine-tuning photos, 0.0001 for the encoder',
+      number,
+    ],
     ['--seed <n>', 'default: 1', number],
   ]),
   ...JOBS,
@@ -78,12 +85,23 @@ export const FITTING = [
       (text) => (text === 'all' ? text : number(text)),
     ],
   ]),
+  ...group('Posts:', [
+    ['--retrospective', 'also read the replies that came after a post (default with --protocol paper)'],
+    ['--no-retrospective', 'read only what existed when it was written'],
+    ['--lexicon <file>', 'phrases for another addiction; see unlit lexicon'],
+    ['--min-authors <n>', 'learn no word that fewer authors used (default: 5)', number],
+  ]),
 ];
 
 export const EVALUATING = [
-  ...group('Options:', [['--folds <n>', 'default: 5', number]]),
+  ...group('Options:', [
+    ['--folds <n>', 'default: 5', number],
+    [
+      '--split <name>',
+      'sensors: people (default), leave-one-out or time; posts: author (default), thread or random',
+    ],
+  ]),
   ...group('Sensors:', [
-    ['--split <name>', 'people (default), leave-one-out or time'],
     ['--compare-sensors', 'add the table of sensor sets (default without --model)'],
     ['--no-compare-sensors', 'leave it out'],
   ]),
@@ -93,7 +111,13 @@ export const EVALUATING = [
     ['--no-ablation', 'refit only without the photo'],
     ['--show-photos <n>', 'put participants’ highest and lowest scoring photos in the report', number],
   ]),
+  ...group('Posts:', [
+    ['--label <column>', 'evaluate this 0/1 column in place of status'],
+    ['--degree <n>', 'of the SVM’s kernel (default: 1)', number],
+  ]),
 ];
+
+export const RECOMMENDING = group('Options:', [['--count <n>', 'default: 5', number]]);
 
 export const SIMULATION = group('Options:', [
   ['--seed <n>', 'default: 1', number],
@@ -101,6 +125,7 @@ export const SIMULATION = group('Options:', [
   ['--baseline-days <n>', 'days of smoking as usual (default: 14)', number],
   ['--after-days <n>', 'days after quitting; with 0 nobody quits (default: 14)', number],
   ['--photo-days <n>', 'baseline days on which photos are taken (default: 14)', number],
+  ['--members <n>', 'of the forum; with 0 there is none (default: 60)', number],
   ['--strength <0-1>', 'share of events that the planted signal precedes (default: 0.7)', number],
   ['--routine <0-1>', 'how closely events keep to usual hours (default: 0.7)', number],
   ['--pickup <0-1>', 'share of reports that show the phone being picked up (default: 1)', number],

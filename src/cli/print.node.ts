@@ -1,5 +1,14 @@
 import { join } from 'node:path';
-import type { ModelCard, PhotoMetrics, SensorMetrics, StudySummary } from '../api/index.node.ts';
+import type {
+  ImportSummary,
+  ModelCard,
+  PhotoMetrics,
+  PostMetrics,
+  Recommendations,
+  SensorMetrics,
+  StudySummary,
+  Timeline,
+} from '../api/index.node.ts';
 import { counted, countedPeople, fixed, percent, quoteIfOdd, whole } from '../core/text.ts';
 
 const MOST_PEOPLE_LISTED = 50;
@@ -18,7 +27,7 @@ function paragraphs(...parts: (string | false)[]): string {
 }
 
 export function describeStudy(summary: StudySummary): string {
-  const { events, participants, from, to } = summary;
+  const { events, participants, from, to, community } = summary;
   const span = from && to ? `, ${from.slice(0, 10)} to ${to.slice(0, 10)}` : '';
   const hasSensors = summary.tables.sensors !== undefined;
   const people = participants
@@ -32,7 +41,7 @@ export function describeStudy(summary: StudySummary): string {
         : []),
     ]);
   return paragraphs(
-    `${summary.simulated ? `${SIMULATED} ` : ''}The study is valid: ${countedPeople(summary.people)}${span}.`,
+    `${summary.simulated ? `${SIMULATED} ` : ''}The study is valid: ${community && summary.people === 0 ? counted(community.posts, 'post') : countedPeople(summary.people)}${span}.`,
     aligned([
       ['file', 'rows'],
       ...Object.values(summary.tables).map(({ file, rows }) => [file, whole(rows)]),
@@ -41,6 +50,12 @@ export function describeStudy(summary: StudySummary): string {
       `Events: ${whole(events.smoke)} smoke, ${whole(events.lapse)} lapse, ${whole(events.craving)} craving (${whole(events.highCraving)} high).`,
     hasSensors &&
       `Sensors: ${counted(summary.windows, 'five-minute window')}, covering ${percent(summary.coverage)} of the time; ${whole(summary.droppedWindows)} more lack most of their minutes.`,
+    community !== undefined &&
+      `Posts: ${counted(community.threads, 'thread')}, ${counted(community.authors, 'author')}, ${counted(community.withoutAuthor, 'post')} with no author. Labelled: ${Object.entries(
+        community.labelled,
+      )
+        .map(([status, count]) => `${whole(count)} ${status}`)
+        .join(', ')}.`,
     people.length > 0 &&
       aligned([
         [
@@ -88,10 +103,29 @@ function outputsTable({ outputs, notices }: PhotoMetrics): string {
   ].join('\n\n');
 }
 
-export function describeEvaluation(metrics: SensorMetrics | PhotoMetrics, out: string): string {
+function postsTable({ models, baselines }: PostMetrics): string {
+  const rows = (figures: PostMetrics['models'], suffix: string): string[][] =>
+    Object.entries(figures).map(([name, own]) => [
+      name + suffix,
+      fixed(own.auc),
+      own.aucInterval.map((value) => fixed(value)).join(' to '),
+      fixed(own.weightedF1),
+    ]);
+  return aligned([
+    ['model', 'AUC', '95% interval', 'weighted F1'],
+    ...rows(models, ''),
+    ...rows(baselines, ' (baseline)'),
+  ]);
+}
+
+export function describeEvaluation(metrics: SensorMetrics | PhotoMetrics | PostMetrics, out: string): string {
   return paragraphs(
     `${metrics.simulated ? `${SIMULATED} ` : ''}${metrics.verdict.headline}`,
-    metrics.signal === 'photos' ? outputsTable(metrics) : modelsTable(metrics),
+    metrics.signal === 'photos'
+      ? outputsTable(metrics)
+      : metrics.signal === 'posts'
+        ? postsTable(metrics)
+        : modelsTable(metrics),
     `Report: ${join(out, 'report.html')}`,
   );
 }
@@ -102,4 +136,41 @@ export function describeModel(card: ModelCard, out: string): string {
       ? ''
       : ` AUC on people held out while tuning: ${fixed(card.heldOutAuc)}; \`unlit evaluate\` gives an unbiased figure.`;
   return paragraphs([`Trained ${card.model}.${scored}`, ...card.notices].join('\n'), `Model: ${out}`);
+}
+
+export function describeImport({ posts, threads, authors, remarks }: ImportSummary, out: string): string {
+  const total = `Imported ${counted(posts, 'post')} in ${counted(threads, 'thread')}, by ${counted(authors, 'author')}.`;
+  const lines = Object.entries(remarks).map(([what, count]) => `  ${whole(count)} ${what}`);
+  return paragraphs([total, ...lines].join('\n'), `Study: ${out}`);
+}
+
+/** One row for each attempt, and one for an author who has made none. */
+export function attemptRows(timelines: Timeline[]): { columns: string[]; rows: object[] } {
+  const rows = timelines.flatMap(({ author, stage, attempts }): object[] =>
+    attempts.length === 0
+      ? [{ author, stage }]
+      : attempts.map((own, index) => ({
+          ...own,
+          author,
+          stage,
+          attempt: index + 1,
+          stated: Number(own.stated),
+          last_seen: own.lastSeen,
+          ended_by: own.endedBy,
+        })),
+  );
+  return {
+    columns: ['author', 'stage', 'attempt', 'started', 'stated', 'last_seen', 'days', 'ending', 'ended_by'],
+    rows,
+  };
+}
+
+export function describeRecommendations({ author, stage, posts }: Recommendations): string {
+  return paragraphs(
+    `For ${quoteIfOdd(author)}, whose stage is ${stage}${posts.length > 0 ? ':' : ', no post is suitable.'}`,
+    ...posts.map(
+      ({ id, reason, excerpt }, index) =>
+        `${index + 1}. ${quoteIfOdd(id)}: ${reason}\n   ${quoteIfOdd(excerpt)}`,
+    ),
+  );
 }

@@ -5,7 +5,7 @@ import type * as Api from '../api/index.node.ts';
 import type { RunHooks } from '../core/progress.ts';
 import { counted } from '../core/text.ts';
 import { VERSION } from '../core/version.node.ts';
-import { BACKBONE, EVALUATING, FITTING, JOBS, READING, SIMULATION } from './flags.node.ts';
+import { BACKBONE, EVALUATING, FITTING, JOBS, READING, RECOMMENDING, SIMULATION } from './flags.node.ts';
 import { inTerminal } from './terminal.node.ts';
 
 type Printer = typeof import('./print.node.ts');
@@ -18,6 +18,10 @@ async function run(
     command(await import('../api/index.node.ts'), hooks, await import('./print.node.ts')),
   );
   await pipeline(Readable.from(output), process.stdout, { end: false });
+}
+
+function asJson(value: unknown): string {
+  return `${JSON.stringify(value, null, 2)}\n`;
 }
 
 export function createProgram(): Command {
@@ -34,8 +38,21 @@ export function createProgram(): Command {
     .action((study, { json, ...options }) =>
       run(async (api, hooks, print) => {
         const summary = await api.check(study, { ...options, ...hooks });
-        return json ? `${JSON.stringify(summary, null, 2)}\n` : print.describeStudy(summary);
+        return json ? asJson(summary) : print.describeStudy(summary);
       }),
+    );
+
+  command(
+    'import <format> <source>',
+    'turn an export of discourse, reddit or convokit into a study folder',
+    [],
+  )
+    .option('--subreddit <name>', 'reddit: keep only this one')
+    .requiredOption('--out <study>', 'folder to write')
+    .action((format, source, options) =>
+      run(async (api, hooks, print) =>
+        print.describeImport(await api.importStudy(format, source, { ...options, ...hooks }), options.out),
+      ),
     );
 
   command('simulate', 'write a seeded, simulated study', SIMULATION)
@@ -47,11 +64,11 @@ export function createProgram(): Command {
       }),
     );
 
-  command('evaluate <signal> <study>', 'cross-validate a signal (sensors or photos) and write a report', [
-    ...EVALUATING,
-    ...FITTING,
-    ...READING,
-  ])
+  command(
+    'evaluate <signal> <study>',
+    'cross-validate a signal (sensors, photos or posts) and write a report',
+    [...EVALUATING, ...FITTING, ...READING],
+  )
     .requiredOption('--out <folder>', 'where to write report.html, metrics.json and predictions.csv')
     .action((signal, study, options) =>
       run(async (api, hooks, print) =>
@@ -79,6 +96,10 @@ export function createProgram(): Command {
     [...JOBS, ...READING],
   )
     .option('--heat-maps <folder>', 'photos: write which part of each drove its score')
+    .option(
+      '--explain',
+      'posts: add all three chances, the days of abstinence stated, and the words that decided',
+    )
     .action((model, study, options) =>
       run(async (api, hooks) => api.toCsv(await api.predict(model, study, { ...options, ...hooks }))),
     );
@@ -108,6 +129,38 @@ export function createProgram(): Command {
         return `Wrote the features of ${counted(length, 'photo')} to ${options.out}\n`;
       }),
     );
+
+  command(
+    'timelines <model> <study>',
+    'each author’s attempts and relapses, from a posts model; CSV on stdout',
+    [...JOBS, ...READING],
+  )
+    .option('--author <name>', 'only this author’s')
+    .option('--json', 'print JSON, with the posts of each attempt')
+    .action((model, study, { json, ...options }) =>
+      run(async (api, hooks, print) => {
+        const timelines = await api.timelines(model, study, { ...options, ...hooks });
+        return json ? asJson(timelines) : api.toCsv(print.attemptRows(timelines));
+      }),
+    );
+
+  command('recommend <model> <study>', 'posts for one author to read, from a posts model', [
+    ...RECOMMENDING,
+    ...JOBS,
+    ...READING,
+  ])
+    .requiredOption('--author <name>', 'whom to recommend to')
+    .option('--json', 'print JSON')
+    .action((model, study, { json, ...options }) =>
+      run(async (api, hooks, print) => {
+        const found = await api.recommend(model, study, { ...options, ...hooks });
+        return json ? asJson(found) : print.describeRecommendations(found);
+      }),
+    );
+
+  command('lexicon', 'print the smoking lexicon as YAML, to edit and pass to --lexicon', []).action(() =>
+    run(async (api) => (await import('yaml')).stringify(api.SMOKING_LEXICON)),
+  );
 
   return program;
 }

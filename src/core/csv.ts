@@ -2,6 +2,7 @@ import Papa from 'papaparse';
 
 /** A user's text as one CSV cell, which a spreadsheet will not run as a formula. */
 export function csvCell(text: string): string {
+  if (/^\w[\w.:-]*$/.test(text)) return text;
   return Papa.unparse([[text]], { escapeFormulae: /^[=+\-@\t\r]/ });
 }
 

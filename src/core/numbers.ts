@@ -46,6 +46,12 @@ export function mean(values: Numbers): number {
   return sum(values) / values.length;
 }
 
+/** Of a sample, with n − 1. */
+export function standardDeviation(values: Numbers): number {
+  const centre = mean(values);
+  return Math.sqrt(sum(Array.from(values, (value) => (value - centre) ** 2)) / (values.length - 1));
+}
+
 /** Interpolates linearly between order statistics, as NumPy does by default. */
 export function quantile(sorted: Numbers, share: number): number {
   if (sorted.length === 0) return Number.NaN;

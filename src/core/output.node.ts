@@ -6,7 +6,10 @@ import { pipeline } from 'node:stream/promises';
 import { messageOf, throwIfAborted, UnlitError } from './errors.ts';
 
 /** By path within the folder. `null` removes the file of that name that an earlier run left. */
-export type Files = Record<string, string | Uint8Array | Iterable<string> | AsyncIterable<Uint8Array> | null>;
+export type Files = Record<
+  string,
+  string | Uint8Array | Iterable<string> | AsyncIterable<Uint8Array | string> | null
+>;
 
 function cannotWrite(folder: string, reason: string): UnlitError {
   const remedy = 'Give --out a folder that you can write to and that has room.';
@@ -51,7 +54,8 @@ export async function writeFolder(folder: string, files: Files, signal?: AbortSi
   let staged: string | undefined;
   try {
     staged = await mkdtemp(join(nearestExisting(target), '.unlit-'));
-    for (const [name, content] of Object.entries(files)) {
+    for (const name of Object.keys(files)) {
+      const content = files[name];
       if (content === null) continue;
       await mkdir(dirname(join(staged, name)), { recursive: true });
       const source = Readable.from(content instanceof Uint8Array ? [content] : content);

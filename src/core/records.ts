@@ -60,3 +60,7 @@ export interface Readings {
   /** In the order of `CHANNELS`, with NaN for an empty cell. */
   channels: (Float32Array | undefined)[];
 }
+
+/** What a post shows of its author. */
+export const STATUSES = ['quit', 'smoking', 'unclear'] as const;
+export type Status = (typeof STATUSES)[number];

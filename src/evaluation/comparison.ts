@@ -40,16 +40,21 @@ function gain(of: Estimate, over: Estimate, people: number): Gain {
   };
 }
 
-/** `people` counts those who have rows of both classes. */
+/**
+ * `people` counts those who have rows of both classes. Where most have a single row, `everyone` counts
+ * them all, and stands for the comparison within folds, which then may have to decide alone.
+ */
 export function compare(
   model: Within & { name: string },
   baseline: Within & { name: string },
   people: number,
+  everyone = people,
 ): Comparison {
-  const withinFolds = gain(model.withinFolds, baseline.withinFolds, people);
+  const withinFolds = gain(model.withinFolds, baseline.withinFolds, everyone);
   const withinPeople = gain(model.withinPeople, baseline.withinPeople, people);
-  const wins = [withinFolds, withinPeople].filter(({ interval }) => interval[0] > 0).length;
+  const tests = [withinFolds, people < FEWEST_TO_JUDGE ? withinFolds : withinPeople];
+  const wins = tests.filter(({ interval }) => interval[0] > 0).length;
   const outcome =
-    people < FEWEST_TO_JUDGE ? 'too-few-people' : (['does-not-beat', 'mixed', 'beats'] as const)[wins];
+    everyone < FEWEST_TO_JUDGE ? 'too-few-people' : (['does-not-beat', 'mixed', 'beats'] as const)[wins];
   return { model: model.name, baseline: baseline.name, withinFolds, withinPeople, outcome };
 }

@@ -9,11 +9,15 @@ export interface ThresholdFigures {
   f1: number;
 }
 
-/** `flagged` is 1 where the model raised an alert. A figure with nothing to count is NaN. */
-export function thresholdFigures(flagged: Numbers, labels: Numbers): ThresholdFigures {
+function confusion(flagged: Numbers, labels: Numbers): number[] {
   const counts = [0, 0, 0, 0];
   for (let i = 0; i < labels.length; i++) counts[2 * labels[i] + flagged[i]]++;
-  const [quiet, falseAlarms, missed, caught] = counts;
+  return counts;
+}
+
+/** `flagged` is 1 where the model raised an alert. A figure with nothing to count is NaN. */
+export function thresholdFigures(flagged: Numbers, labels: Numbers): ThresholdFigures {
+  const [quiet, falseAlarms, missed, caught] = confusion(flagged, labels);
   const sensitivity = caught / (caught + missed);
   const specificity = quiet / (quiet + falseAlarms);
   return {
@@ -38,4 +42,11 @@ export function logLoss(probabilities: Numbers, labels: Numbers): number {
     total -= Math.log(Math.max(Number.EPSILON, labels[i] === 1 ? probabilities[i] : 1 - probabilities[i]));
   }
   return total / labels.length;
+}
+
+/** The mean of both classes' F1, each counting as often as its class occurs. */
+export function weightedF1(flagged: Numbers, labels: Numbers): number {
+  const [quiet, falseAlarms, missed, caught] = confusion(flagged, labels);
+  const f1 = (right: number): number => (2 * right) / (2 * right + falseAlarms + missed) || 0;
+  return (f1(caught) * (caught + missed) + f1(quiet) * (quiet + falseAlarms)) / labels.length;
 }

@@ -143,7 +143,7 @@ function measure(
 export function summarise(
   examples: Examples,
   predictions: Predictions,
-  options: { rows: Rows; baselines: readonly string[]; seed: number },
+  options: { rows: Rows; baselines: readonly string[]; seed: number; fewRowsEach?: boolean },
 ): Summary {
   const rows = options.rows.filter((row) => predictions.fold[row] >= 0);
   const byFold = new Map([...groupRows(rows, predictions.fold)].sort(([a], [b]) => a - b));
@@ -156,6 +156,7 @@ export function summarise(
   const byName = <T>(list: typeof all, pick: (measured: (typeof all)[number]) => T): Record<string, T> =>
     Object.fromEntries(list.map((measured) => [measured.name, pick(measured)]));
   const judged = all[0].personAucs.filter(Number.isFinite).length;
+  const everyone = options.fewRowsEach ? byPerson.size : judged;
   const standing = ({ auc: own }: PersonFigures): number =>
     Number.isNaN(own[all[0].name]) ? -1 : own[all[0].name];
 
@@ -163,7 +164,9 @@ export function summarise(
     data: tally(examples, rows),
     models: byName(models, ({ figures }) => figures),
     baselines: byName(baselines, ({ figures }) => figures),
-    comparisons: models.flatMap((model) => baselines.map((baseline) => compare(model, baseline, judged))),
+    comparisons: models.flatMap((model) =>
+      baselines.map((baseline) => compare(model, baseline, judged, everyone)),
+    ),
     folds: [...byFold].map(([fold, test], index) => ({
       train: predictions.training[fold],
       test: tally(examples, test),

@@ -1,6 +1,6 @@
 import { allOf, anyOf, capitalise, fixed } from '../core/text.ts';
 import { type Comparison, FEWEST_TO_JUDGE } from './comparison.ts';
-import type { Summary } from './summary.ts';
+import type { ModelFigures, Summary } from './summary.ts';
 
 export interface Verdict {
   outcome: Comparison['outcome'];
@@ -34,8 +34,16 @@ function headlineFor(comparisons: Comparison[], subject: string, phrases: Phrase
   return { outcome: 'beats', headline: `${start} beats ${allOf(beaten)}.` };
 }
 
-/** Says in words how `model` stands against the baselines. */
-export function verdictOn(summary: Summary, model: string, subject: string, phrases: Phrases): Verdict {
+/** Says in words how `model` stands against the baselines. `group` is what rows were grouped by. */
+export function verdictOn(
+  summary: Summary,
+  model: string,
+  subject: string,
+  phrases: Phrases,
+  group = 'a person',
+): Verdict {
+  const within = ({ aucWithinPeople }: ModelFigures): string =>
+    Number.isNaN(aucWithinPeople) ? '' : `, and ${fixed(aucWithinPeople)} within ${group}`;
   const own = summary.models[model];
   const [strongest, rival] = Object.entries(summary.baselines).reduce((a, b) =>
     b[1].aucWithinFolds > a[1].aucWithinFolds ? b : a,
@@ -51,7 +59,7 @@ export function verdictOn(summary: Summary, model: string, subject: string, phra
       phrases,
     ),
     detail:
-      `AUC ${withInterval(own.auc, own.aucInterval)}, and ${fixed(own.aucWithinPeople)} within a person. ` +
-      `The strongest baseline, ${phrases[strongest]}, reaches ${fixed(rival.auc)}, and ${fixed(rival.aucWithinPeople)} within a person.${caveat}`,
+      `AUC ${withInterval(own.auc, own.aucInterval)}${within(own)}. ` +
+      `The strongest baseline, ${phrases[strongest]}, reaches ${fixed(rival.auc)}${within(rival)}.${caveat}`,
   };
 }

@@ -1,6 +1,6 @@
 // Images are [batch, channels, height, width].
 import { constant, emit, integers, type Tensor, withGradient } from './graph.ts';
-import { div, matmul } from './math.ts';
+import { batchedMatmul, div, matmul } from './math.ts';
 import { concat, reshape, slice, sumOver, transpose } from './shapes.ts';
 
 interface Geometry {
@@ -32,12 +32,6 @@ function conv(x: Tensor, kernels: Tensor, geometry: Geometry, dilation = 1, bias
     [x.shape[0], kernels.shape[0], side, side],
     attributes(geometry, dilation),
   );
-}
-
-/** A product of matrices for each entry of the leading axes. It passes no gradient. */
-export function batchedMatmul(a: Tensor, b: Tensor): Tensor {
-  const leading = (a.shape.length >= b.shape.length ? a : b).shape.slice(0, -2);
-  return emit('MatMul', [a, b], [...leading, a.shape[a.shape.length - 2], b.shape[b.shape.length - 1]]);
 }
 
 function pointwiseGradients(x: Tensor, kernels: Tensor, gradient: Tensor): Tensor[] {

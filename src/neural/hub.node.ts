@@ -4,15 +4,17 @@ import { join } from 'node:path';
 import { messageOf, quote, throwIfAborted, UnlitError } from '../core/errors.ts';
 import { writeFolder } from '../core/output.node.ts';
 import type { RunHooks } from '../core/progress.ts';
+import { allOf } from '../core/text.ts';
 
-const FILES = ['config.json', 'model.safetensors'];
+const NETWORK_FILES = ['config.json', 'model.safetensors'];
 const HUB_NAME = /^[A-Za-z0-9][\w.-]*\/[A-Za-z0-9][\w.-]*$/;
 
-function isComplete(folder: string): boolean {
-  return FILES.every((file) => existsSync(join(folder, file)));
-}
-
-async function* download(name: string, file: string, hooks: RunHooks): AsyncGenerator<Uint8Array> {
+async function* download(
+  name: string,
+  file: string,
+  files: string[],
+  hooks: RunHooks,
+): AsyncGenerator<Uint8Array> {
   try {
     const url = `${process.env.HF_ENDPOINT ?? 'https://huggingface.co'}/${name}/resolve/main/${file}`;
     const response = await fetch(url, { signal: hooks.signal });
@@ -29,20 +31,26 @@ async function* download(name: string, file: string, hooks: RunHooks): AsyncGene
     throw new UnlitError(
       'bad-model',
       `${name} is not in the cache and could not be downloaded (${messageOf((error as Error).cause ?? error)}).`,
-      `Put ${FILES.join(' and ')} from https://huggingface.co/${name} in a folder, and pass --backbone <folder>.`,
+      `Put ${allOf(files)} from https://huggingface.co/${name} in a folder, and pass --backbone <folder>.`,
     );
   }
 }
 
 /** The folder of a pretrained model: `source` itself, or the cached copy of that Hugging Face model. */
-export async function pretrainedFolder(source: string, hooks: RunHooks): Promise<string> {
+export async function pretrainedFolder(
+  source: string,
+  hooks: RunHooks,
+  extraFiles: string[] = [],
+): Promise<string> {
+  const files = [...NETWORK_FILES, ...extraFiles];
+  const isComplete = (folder: string): boolean => files.every((file) => existsSync(join(folder, file)));
   if (isComplete(source)) return source;
   // A mistyped path must not be sent to the hub as a name.
   if (!HUB_NAME.test(source) || existsSync(source.split('/')[0])) {
     throw new UnlitError(
       'bad-model',
-      `${quote(source)} is not a folder with ${FILES.join(' and ')}.`,
-      'Give --backbone such a folder, or a hub name such as facebook/dinov2-small.',
+      `${quote(source)} is not a folder with ${allOf(files)}.`,
+      'Give --backbone such a folder, or a hub name of the form owner/model.',
     );
   }
   const cache =
@@ -52,7 +60,7 @@ export async function pretrainedFolder(source: string, hooks: RunHooks): Promise
     hooks.onNote?.(`Downloading ${source} to ${folder}`);
     await writeFolder(
       folder,
-      Object.fromEntries(FILES.map((file) => [file, download(source, file, hooks)])),
+      Object.fromEntries(files.map((file) => [file, download(source, file, files, hooks)])),
       hooks.signal,
     );
   }

@@ -1,5 +1,5 @@
 import { emit, type Shape, scalar, type Tensor, withGradient } from './graph.ts';
-import { reshape, sumOver } from './shapes.ts';
+import { reshape, sumOver, transpose } from './shapes.ts';
 
 type Operand = Tensor | number;
 
@@ -108,5 +108,24 @@ export function matmul(a: Tensor, b: Tensor, options: MatmulOptions = {}): Tenso
       ? matmul(g, a, { transposeA: true, transposeB: transposeA })
       : matmul(a, g, { transposeA: !transposeA }),
     ...(bias ? [sumTo(g, bias.shape)] : []),
+  ]);
+}
+
+function swapped(x: Tensor): Tensor {
+  const last = x.shape.length - 1;
+  return transpose(x, [...x.shape.keys()].toSpliced(last - 1, 2, last, last - 1));
+}
+
+/** A product of matrices for each entry of the leading axes. */
+export function batchedMatmul(a: Tensor, b: Tensor): Tensor {
+  const leading = (a.shape.length >= b.shape.length ? a : b).shape.slice(0, -2);
+  const result = emit(
+    'MatMul',
+    [a, b],
+    [...leading, a.shape[a.shape.length - 2], b.shape[b.shape.length - 1]],
+  );
+  return withGradient(result, [a, b], (g) => [
+    sumTo(batchedMatmul(g, swapped(b)), a.shape),
+    sumTo(batchedMatmul(swapped(a), g), b.shape),
   ]);
 }

@@ -1,3 +1,4 @@
+import { sum } from '../core/numbers.ts';
 import type { Random } from '../core/random.ts';
 import { constant, input, type Shape, sizeOf, type Tensor } from './graph.ts';
 import { concat, reshape, split } from './shapes.ts';
@@ -70,12 +71,15 @@ function layoutOf(network: Network): Layout {
 
 export function initialWeights(network: Network, random: Random): Weights {
   const layout = layoutOf(network);
-  const fill = (kind: Kind): Float32Array =>
-    Float32Array.from(
-      layout[kind].flatMap(({ shape, initialise }) =>
-        Array.from({ length: sizeOf(shape) }, (_, index) => initialise(random, index)),
-      ),
-    );
+  const fill = (kind: Kind): Float32Array => {
+    const values = new Float32Array(sum(layout[kind].map(({ shape }) => sizeOf(shape))));
+    let filled = 0;
+    for (const { shape, initialise } of layout[kind]) {
+      for (let index = 0, size = sizeOf(shape); index < size; index++)
+        values[filled++] = initialise(random, index);
+    }
+    return values;
+  };
   return { parameters: fill('parameters'), statistics: fill('statistics') };
 }
 

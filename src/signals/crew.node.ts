@@ -1,6 +1,7 @@
 import { createRequire } from 'node:module';
 import { defaultJobs, Pool, serveTasks } from '../core/pool.node.ts';
 import type { RunHooks } from '../core/progress.ts';
+import { loadRuntime } from '../neural/runtime.node.ts';
 import type { Runtime } from '../neural/runtime.ts';
 
 /** What a task has at hand in its process. */
@@ -20,7 +21,7 @@ interface Order {
 
 interface Outcome {
   result: unknown;
-  runtime: Runtime['name'];
+  runtime: Runtime['name'] | undefined;
 }
 
 const RUNTIME_NOTES = {
@@ -52,8 +53,8 @@ export class Crew<Tasks extends TaskTable> {
     onProgress: (share: number) => void = () => undefined,
   ): Promise<Awaited<ReturnType<Tasks[Name]>>> {
     const { result, runtime } = await this.#pool.run({ name, input }, cost, onProgress);
-    if (!this.runtime) this.#options.onNote?.(RUNTIME_NOTES[runtime]);
-    this.runtime = runtime;
+    if (runtime && !this.runtime) this.#options.onNote?.(RUNTIME_NOTES[runtime]);
+    this.runtime ??= runtime;
     onProgress(1);
     return result as Awaited<ReturnType<Tasks[Name]>>;
   }
@@ -72,10 +73,18 @@ export async function withCrew<Tasks extends TaskTable, T>(
   return use(crew).finally(() => crew.close());
 }
 
-/** The whole of a signal's worker script. */
-export function serveCrew(tasks: TaskTable, runtime: Runtime): void {
-  serveTasks<Order, Outcome>(async ({ name, input }, shared, onProgress) => ({
-    result: await tasks[name](input as never, { shared, runtime, onProgress }),
-    runtime: runtime.name,
-  }));
+/** The whole of a signal's worker script. Without a `loaded` runtime, the first task that asks loads it. */
+export function serveCrew(tasks: TaskTable, loaded?: Runtime): void {
+  let runtime = loaded;
+  serveTasks<Order, Outcome>(async ({ name, input }, shared, onProgress) => {
+    const station: Station = {
+      shared,
+      onProgress,
+      get runtime() {
+        runtime ??= loadRuntime();
+        return runtime;
+      },
+    };
+    return { result: await tasks[name](input as never, station), runtime: runtime?.name };
+  });
 }

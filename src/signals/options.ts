@@ -23,8 +23,11 @@ export const fitOptions = runOptions.extend({
 export const folds = z.int().min(1).max(10_000).optional();
 
 /** One of `names` or several, in any letter case and without repeats. */
-export function oneOrMore<const Name extends string>(names: readonly [Name, ...Name[]]) {
-  const name = z.enum(names, { error: `Choose from ${names.join(', ')}` });
+export function oneOrMore<const Name extends string>(
+  names: readonly [Name, ...Name[]],
+  error = `Choose from ${names.join(', ')}`,
+) {
+  const name = z.enum(names, { error });
   const asList = (value: Name | readonly Name[]): string[] => [
     ...new Set([value].flat().map((item) => String(item).toLowerCase())),
   ];

@@ -5,6 +5,7 @@ import type { Signal } from './signal.node.ts';
 /** Loaded on demand, so that a command pays only for the signal it uses. */
 const SIGNALS = {
   photos: () => import('./photos/index.node.ts'),
+  posts: () => import('./posts/index.node.ts'),
   sensors: () => import('./sensors/index.node.ts'),
 };
 

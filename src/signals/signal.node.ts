@@ -4,7 +4,7 @@ import type { ModelFigures } from '../evaluation/summary.ts';
 import type { Verdict } from '../evaluation/verdict.ts';
 
 /** What every `metrics.json` holds. */
-export interface Metrics {
+export interface Metrics<Figures = ModelFigures> {
   format: 1;
   unlit: string;
   signal: string;
@@ -14,8 +14,8 @@ export interface Metrics {
   model: string;
   auc: number;
   verdict: Verdict;
-  models: Record<string, ModelFigures>;
-  baselines: Record<string, ModelFigures>;
+  models: Record<string, Figures>;
+  baselines: Record<string, Figures>;
 }
 
 /** What every `model.json` holds. */
@@ -66,14 +66,16 @@ export interface Signal<Types extends SignalTypes> {
     input: string,
     options: Types['predictOptions'],
     hooks: RunHooks,
-  ): Promise<Scores<Types['score']>>;
+  ): Promise<Scores<Types['score']> & Types['totals']>;
 }
 
 export interface SignalTypes {
   evaluateOptions: object;
   trainOptions: object;
   predictOptions: object;
-  metrics: Metrics;
+  metrics: Metrics<object>;
   card: ModelCard;
   score: object;
+  /** What a prediction holds besides its rows. */
+  totals: object;
 }

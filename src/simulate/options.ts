@@ -14,6 +14,8 @@ export const simulateOptions = z.strictObject({
   afterDays: z.int().min(0).max(730).default(14),
   /** The days of the baseline on which people also take photos. */
   photoDays: z.int().min(0).default(14),
+  /** Of the forum. With 0 there is none. */
+  members: z.int().min(0).max(100_000).default(60),
   /** The share of events that the planted signal precedes. */
   strength: share.default(0.7),
   /** How closely events keep to each person's usual hours. */

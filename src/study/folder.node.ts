@@ -53,9 +53,9 @@ export async function findStudyFiles(path: string, bare?: TableName): Promise<St
   }
   // Only a table under its own name is taken to belong to the study around it.
   const beside = tableNamed(basename(path)) === bare ? await listFolder(dirname(path)) : undefined;
-  const { participants, timezones, events, photo_features } = beside?.tables ?? {};
+  const { participants, timezones, events, photo_features, authors, visits } = beside?.tables ?? {};
   return {
-    tables: { participants, timezones, events, photo_features, [bare]: path },
+    tables: { participants, timezones, events, photo_features, authors, visits, [bare]: path },
     settings: beside?.settings,
     ignored: [],
   };

@@ -65,6 +65,7 @@ export interface StoredFeatures {
   /** The hash of the backbone that computed them. */
   backbone: string;
   byId: Map<string, Float32Array>;
+  rows: number;
 }
 
 function parseFeatures(text: string): Float32Array {
@@ -83,9 +84,9 @@ function parseFeatures(text: string): Float32Array {
 }
 
 export async function readPhotoFeatures(table: Table): Promise<StoredFeatures> {
-  const stored: StoredFeatures = { backbone: '', byId: new Map() };
+  const stored: StoredFeatures = { backbone: '', byId: new Map(), rows: 0 };
   let size = 0;
-  await table.each((row) => {
+  stored.rows = await table.each((row) => {
     const [backbone, features] = [row.required('backbone'), parseFeatures(row.required('features'))];
     stored.backbone ||= backbone;
     size ||= features.length;

@@ -92,14 +92,3 @@ export async function readEvents(table: Table, roster: Roster): Promise<TableTal
   for (const person of roster.people) person.events.sort((a, b) => a.time - b.time);
   return tally;
 }
-
-/** Checks a table that belongs to no participant, such as a forum's posts. */
-export async function readUnowned(table: Table): Promise<TableTally> {
-  const tally = emptyTally();
-  tally.rows = await table.each((row) => {
-    if (!table.columns.has('time')) return;
-    const { wall, offset = 0 } = row.time('time');
-    widen(tally, wall - offset);
-  });
-  return tally;
-}

@@ -29,11 +29,12 @@ export interface Participant {
 export class Roster {
   readonly people: Participant[] = [];
   readonly #byId = new Map<string, Participant>();
-  readonly #fallback: Clock | undefined;
+  /** The study's own zone. */
+  readonly fallback: Clock | undefined;
   #listedIn: string | undefined;
 
   constructor(fallbackZone?: Zone) {
-    this.#fallback = fallbackZone && new Clock(fallbackZone);
+    this.fallback = fallbackZone && new Clock(fallbackZone);
   }
 
   /** From now on an unknown participant is an error. */
@@ -63,7 +64,7 @@ export class Roster {
     const person = {
       id,
       index: this.people.length,
-      clock: this.#fallback,
+      clock: this.fallback,
       baseline: {},
       places: {},
       events: [],

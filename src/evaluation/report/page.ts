@@ -32,7 +32,9 @@ export function methodSection(method: [string, string][], run: Run): Html {
   return section(
     'Method and settings',
     table('Method', ['Step', 'What was done'], method, 'prose'),
-    paragraph(`This repeats the run, with Unlit ${run.unlit} on the ${run.runtime} runtime:`),
+    paragraph(
+      `This repeats the run, with Unlit ${run.unlit}${run.runtime ? ` on the ${run.runtime} runtime` : ''}:`,
+    ),
     command(run.command),
     folded('Every setting', table('Settings', ['Option', 'Value'], settings, 'prose')),
   );

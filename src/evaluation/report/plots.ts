@@ -1,11 +1,13 @@
 import { html } from 'hono/html';
 import { type Rows, take } from '../../core/numbers.ts';
+import { capitalise } from '../../core/text.ts';
 import type { Predictions } from '../cross-validate.ts';
 import { type CurvePoint, calibrationCurve, operatingCurve } from '../curves.ts';
 import type { Examples } from '../examples.ts';
 import type { Summary } from '../summary.ts';
 import { chart, charts, type Line, legend, strokesFor } from './charts.ts';
 import type { Html } from './elements.ts';
+import { PERSON } from './tables.ts';
 
 const UNIT = [0, 1];
 const DIAGONAL: Line['points'] = [
@@ -108,15 +110,15 @@ export function curvePlots(
 }
 
 /** Each person's AUC under the leading model and under one baseline. */
-export function peoplePlot(summary: Summary, model: string, baseline: string): Html {
+export function peoplePlot(summary: Summary, model: string, baseline: string, group = PERSON): Html {
   const people = summary.people.filter(({ auc }) => Number.isFinite(auc[model]));
   const [lead, rival] = strokesFor([model], [baseline]);
   const above = people.filter(({ auc }) => auc[model] > auc[baseline]).length;
   return chart({
-    title: 'AUC of each person',
+    title: `AUC of each ${group.one.split(' ')[1]}`,
     note: `Blue (${model}) is above grey (${baseline}) for ${above} of ${people.length}.`,
     x: {
-      label: 'People, best first',
+      label: `${capitalise(group.many)}, best first`,
       domain: [0.5, people.length + 0.5],
       tickFormat: 'd',
       ticks: Math.min(people.length, 8),

@@ -6,6 +6,14 @@ import type { ModelFigures, Summary } from '../summary.ts';
 import type { Phrases } from '../verdict.ts';
 import { type Content, estimate, type Html, table } from './elements.ts';
 
+/** What rows were grouped by. */
+export interface Group {
+  one: string;
+  many: string;
+}
+
+export const PERSON: Group = { one: 'a person', many: 'people' };
+
 const OUTCOMES: Record<Comparison['outcome'], string> = {
   beats: 'Beats',
   mixed: 'Unclear',
@@ -27,10 +35,10 @@ function eachModel({ models, baselines }: Summary, cells: (figures: ModelFigures
   ];
 }
 
-export function rankingTable(summary: Summary): Html {
+export function rankingTable(summary: Summary, group = PERSON): Html {
   return table(
-    'Ranking, with 95% intervals from resampling people',
-    ['Model', 'AUC', 'Average precision', 'AUC within folds', 'AUC within a person, mean', 'Median'],
+    `Ranking, with 95% intervals from resampling ${group.many}`,
+    ['Model', 'AUC', 'Average precision', 'AUC within folds', `AUC within ${group.one}, mean`, 'Median'],
     eachModel(summary, (figures) => [
       estimate(figures.auc, figures.aucInterval, fixed),
       estimate(figures.averagePrecision, figures.averagePrecisionInterval, fixed),
@@ -72,10 +80,10 @@ export function accuracyTable(summary: Summary): Html {
   );
 }
 
-export function comparisonTable({ comparisons }: Summary, phrases: Phrases): Html {
+export function comparisonTable({ comparisons }: Summary, phrases: Phrases, group = PERSON): Html {
   return table(
     'Gain in AUC over each baseline, or over chance if that is higher, with 95% intervals',
-    ['Model', 'Result', 'Baseline', 'Within folds', 'Within a person'],
+    ['Model', 'Result', 'Baseline', 'Within folds', `Within ${group.one}`],
     comparisons.map(({ model, baseline, outcome, withinFolds, withinPeople }) => [
       model,
       outcomeLabel(outcome),
@@ -101,11 +109,21 @@ export function peopleTable({ people }: Summary, names: readonly string[], unit:
   );
 }
 
-export function foldTable({ folds }: Summary, model: string, unit: string): Html {
+export function foldTable({ folds }: Summary, model: string, unit: string, group = PERSON): Html {
   const counts = ({ people, rows, positives }: Tally): string[] => [people, rows, positives].map(whole);
   return table(
     `Folds, with the results of ${model}`,
-    ['Fold', 'Training: people', unit, 'positive', 'Test: people', unit, 'positive', 'Threshold', 'AUC'],
+    [
+      'Fold',
+      `Training: ${group.many}`,
+      unit,
+      'positive',
+      `Test: ${group.many}`,
+      unit,
+      'positive',
+      'Threshold',
+      'AUC',
+    ],
     folds.map(({ train, test, auc, threshold }, index) => [
       `${index + 1}`,
       ...counts(train),

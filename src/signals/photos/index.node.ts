@@ -13,4 +13,5 @@ export const signal: Signal<{
   metrics: PhotoMetrics;
   card: PhotoCard;
   score: PhotoScore;
+  totals: object;
 }> = { evaluate, train, predict };

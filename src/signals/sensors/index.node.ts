@@ -14,4 +14,5 @@ export const signal: Signal<{
   metrics: SensorMetrics;
   card: SensorCard;
   score: SensorScore;
+  totals: object;
 }> = { evaluate, train, predict };

@@ -1,7 +1,7 @@
 import { UnlitError } from '../../core/errors.ts';
 import { sqlName, sqlPath, sqlText } from '../database.node.ts';
 import type { Source } from './source.ts';
-import { isGzipped, LONGEST_ROW, readText, rowTooLong } from './text.node.ts';
+import { isGzipped, readLines } from './text.node.ts';
 
 interface Line {
   row: number;
@@ -19,21 +19,8 @@ function parseLine(text: string, file: string, row: number): Line {
   throw new UnlitError('bad-input', 'This line is not a JSON object.', remedy, { file, row });
 }
 
-async function* readLines(file: string): AsyncGenerator<Line[]> {
-  let rest = '';
-  let row = 0;
-  const parse = (texts: string[]): Line[] =>
-    texts.flatMap((text) => {
-      row++;
-      return text.trim() ? parseLine(text, file, row) : [];
-    });
-  for await (const piece of readText(file)) {
-    const texts = (rest + piece).split('\n');
-    rest = texts.pop() as string;
-    yield parse(texts);
-    if (rest.length > LONGEST_ROW) throw rowTooLong(file, row + 1);
-  }
-  yield parse([rest]);
+async function* readRecords(file: string): AsyncGenerator<Line[]> {
+  for await (const lines of readLines(file)) yield lines.map(({ text, row }) => parseLine(text, file, row));
 }
 
 function cellText(value: unknown): string {
@@ -44,7 +31,7 @@ function cellText(value: unknown): string {
 export async function openJsonLines(file: string): Promise<Source> {
   // Any line may bring a new key.
   const keys = new Set<string>();
-  for await (const lines of readLines(file)) {
+  for await (const lines of readRecords(file)) {
     for (const { record } of lines) for (const key in record) keys.add(key);
   }
   const header = [...keys];
@@ -52,7 +39,7 @@ export async function openJsonLines(file: string): Promise<Source> {
     header,
     decimal: '.',
     async *rows() {
-      for await (const lines of readLines(file)) {
+      for await (const lines of readRecords(file)) {
         yield lines.map(({ row, record }) => ({ row, cells: header.map((key) => cellText(record[key])) }));
       }
     },

@@ -1,3 +1,5 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
 import { createReadStream } from 'node:fs';
 import { open } from 'node:fs/promises';
 import { pipeline } from 'node:stream';
@@ -6,6 +8,28 @@ import { UnlitError } from '../../core/errors.ts';
 
 export function isGzipped(file: string): boolean {
   return /\.gz$/i.test(file);
+}
+
+/** Reddit's dumps need a window of 2 GB, which only the zstd program offers on Node 20. */
+async function* readZstandard(file: string): AsyncGenerator<Buffer> {
+  const child = spawn('zstd', ['--decompress', '--stdout', '--long=31', '--', file], {
+    stdio: ['ignore', 'pipe', 'ignore'],
+  });
+  await once(child, 'spawn').catch(() => {
+    throw new UnlitError(
+      'bad-input',
+      'Reading .zst needs the zstd program.',
+      'Install it, or unpack the file first.',
+      { file },
+    );
+  });
+  const closed = once(child, 'close');
+  try {
+    yield* child.stdout;
+    if ((await closed)[0] !== 0) throw new Error('zstd could not unpack it');
+  } finally {
+    child.kill();
+  }
 }
 
 /** The file's bytes, unzipped, in pieces of at most `size`. Each is valid only until the next. */
@@ -36,7 +60,8 @@ export async function* readBytes(file: string, size = 2 ** 18): AsyncGenerator<B
 export async function* readText(file: string): AsyncGenerator<string> {
   const decoder = new TextDecoder('utf-8', { fatal: true });
   try {
-    for await (const piece of readBytes(file)) yield decoder.decode(piece, { stream: true });
+    for await (const piece of (/\.zst$/i.test(file) ? readZstandard : readBytes)(file))
+      yield decoder.decode(piece, { stream: true });
     yield decoder.decode();
   } catch (error) {
     if (!(error instanceof TypeError)) throw error;
@@ -47,7 +72,26 @@ export async function* readText(file: string): AsyncGenerator<string> {
 
 export const LONGEST_ROW = 16e6;
 
-export function rowTooLong(file: string, row: number): UnlitError {
-  const problem = 'This row is longer than the limit of 16 million characters.';
+export function rowTooLong(file: string, row: number, limit = LONGEST_ROW): UnlitError {
+  const problem = `This row is longer than the limit of ${limit / 1e6} million characters.`;
   return new UnlitError('bad-input', problem, 'Look for a quote that is never closed.', { file, row });
+}
+
+/** The lines that hold anything, in batches. */
+export async function* readLines(
+  file: string,
+  longest = LONGEST_ROW,
+): AsyncGenerator<{ text: string; row: number }[]> {
+  let rest = '';
+  let row = 0;
+  const numbered = (texts: string[]): { text: string; row: number }[] =>
+    texts.map((text) => ({ text, row: ++row })).filter(({ text }) => text.trim());
+  for await (const piece of readText(file)) {
+    const texts = piece.split('\n');
+    texts[0] = rest + texts[0];
+    rest = texts.pop() as string;
+    yield numbered(texts);
+    if (rest.length > longest) throw rowTooLong(file, row + 1, longest);
+  }
+  yield numbered([rest]);
 }

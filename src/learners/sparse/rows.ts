@@ -1,0 +1,153 @@
+/** Rows that store only their non-zero cells. Row `i` is entries `starts[i]` to `starts[i + 1]`. */
+export interface SparseRows {
+  count: number;
+  columns: number;
+  starts: Int32Array;
+  indices: Int32Array;
+  values: Float64Array;
+}
+
+export class RowsBuilder {
+  readonly #starts = [0];
+  #indices = new Int32Array(1024);
+  #values = new Float64Array(1024);
+  #filled = 0;
+
+  /** A row takes each column at most once, in any order. */
+  add(column: number, value: number): void {
+    if (value === 0) return;
+    if (this.#filled === this.#indices.length) {
+      const [indices, values] = [this.#indices, this.#values];
+      this.#indices = new Int32Array(2 * this.#filled);
+      this.#values = new Float64Array(2 * this.#filled);
+      this.#indices.set(indices);
+      this.#values.set(values);
+    }
+    this.#indices[this.#filled] = column;
+    this.#values[this.#filled++] = value;
+  }
+
+  endRow(): void {
+    this.#starts.push(this.#filled);
+  }
+
+  finish(columns: number): SparseRows {
+    return {
+      count: this.#starts.length - 1,
+      columns,
+      starts: Int32Array.from(this.#starts),
+      indices: this.#indices.subarray(0, this.#filled),
+      values: this.#values.subarray(0, this.#filled),
+    };
+  }
+}
+
+export function fromDense(rows: readonly ArrayLike<number>[], columns: number): SparseRows {
+  const builder = new RowsBuilder();
+  for (const row of rows) {
+    for (let column = 0; column < columns; column++) builder.add(column, row[column]);
+    builder.endRow();
+  }
+  return builder.finish(columns);
+}
+
+/** The columns of each block in turn. */
+export function sideBySide(blocks: readonly SparseRows[]): SparseRows {
+  if (blocks.length === 1) return blocks[0];
+  const [{ count }] = blocks;
+  const size = blocks.reduce((total, block) => total + block.indices.length, 0);
+  const [starts, indices, values] = [new Int32Array(count + 1), new Int32Array(size), new Float64Array(size)];
+  let filled = 0;
+  for (let row = 0; row < count; row++) {
+    let offset = 0;
+    for (const block of blocks) {
+      for (let at = block.starts[row]; at < block.starts[row + 1]; at++) {
+        indices[filled] = offset + block.indices[at];
+        values[filled++] = block.values[at];
+      }
+      offset += block.columns;
+    }
+    starts[row + 1] = filled;
+  }
+  const columns = blocks.reduce((total, block) => total + block.columns, 0);
+  return { count, columns, starts, indices, values };
+}
+
+export function pickRows(rows: SparseRows, picked: ArrayLike<number>): SparseRows {
+  const builder = new RowsBuilder();
+  for (let i = 0; i < picked.length; i++) {
+    for (let at = rows.starts[picked[i]]; at < rows.starts[picked[i] + 1]; at++)
+      builder.add(rows.indices[at], rows.values[at]);
+    builder.endRow();
+  }
+  return builder.finish(rows.columns);
+}
+
+export function valueAt({ starts, indices, values }: SparseRows, row: number, column: number): number {
+  for (let at = starts[row]; at < starts[row + 1]; at++) if (indices[at] === column) return values[at];
+  return 0;
+}
+
+export function rowDot({ starts, indices, values }: SparseRows, row: number, dense: Float64Array): number {
+  let total = 0;
+  for (let at = starts[row], end = starts[row + 1]; at < end; at++) total += values[at] * dense[indices[at]];
+  return total;
+}
+
+export function addRow(rows: SparseRows, row: number, times: number, into: Float64Array): void {
+  const { starts, indices, values } = rows;
+  for (let at = starts[row], end = starts[row + 1]; at < end; at++) into[indices[at]] += times * values[at];
+}
+
+/** Columns become rows. */
+export function transposed({ count, columns, starts, indices, values }: SparseRows): SparseRows {
+  const ends = new Int32Array(columns + 1);
+  for (let at = 0; at < indices.length; at++) ends[indices[at] + 1]++;
+  for (let column = 0; column < columns; column++) ends[column + 1] += ends[column];
+  const next = ends.slice();
+  const [rowOf, moved] = [new Int32Array(indices.length), new Float64Array(indices.length)];
+  for (let row = 0; row < count; row++) {
+    for (let at = starts[row]; at < starts[row + 1]; at++) {
+      const to = next[indices[at]]++;
+      rowOf[to] = row;
+      moved[to] = values[at];
+    }
+  }
+  return { count: columns, columns: count, starts: ends, indices: rowOf, values: moved };
+}
+
+function sortRun({ indices, values }: SparseRows, from: number, to: number): void {
+  // Most of a word's counts are the lowest one, and those need no comparing.
+  let lowest = values[from];
+  for (let at = from; at < to; at++) if (values[at] < lowest) lowest = values[at];
+  const [rows, higher]: number[][] = [[], []];
+  let filled = from;
+  for (let at = from; at < to; at++) {
+    if (values[at] === lowest) indices[filled++] = indices[at];
+    else {
+      rows.push(indices[at]);
+      higher.push(values[at]);
+    }
+  }
+  if (higher.length === 0) return;
+  values.fill(lowest, from, filled);
+  for (const place of higher.map((_, i) => i).sort((a, b) => higher[a] - higher[b])) {
+    indices[filled] = rows[place];
+    values[filled++] = higher[place];
+  }
+}
+
+const sorted = new WeakMap<SparseRows, SparseRows>();
+
+/** The transpose, with each column's entries in rising order of value. Learners share it. */
+export function sortedColumns(rows: SparseRows): SparseRows {
+  const known = sorted.get(rows);
+  if (known) return known;
+  const columns = transposed(rows);
+  for (let column = 0; column < columns.count; column++) {
+    const [from, to] = [columns.starts[column], columns.starts[column + 1]];
+    if (to - from > 1) sortRun(columns, from, to);
+  }
+  sorted.set(rows, columns);
+  return columns;
+}

@@ -1,0 +1,64 @@
+import { z } from 'zod';
+import { RowsBuilder } from '../../../learners/sparse/rows.ts';
+import { type Lexicon, UNITS } from '../text/lexicon.ts';
+import { numeralOf } from '../text/numerals.ts';
+import { type Spelling, Terms } from '../text/terms.ts';
+import { isWord } from '../text/tokens.ts';
+import { featureSet } from './set.ts';
+import { vocabularyOf } from './vocabulary.ts';
+
+const PIECE_LENGTH = 4;
+/** A term's first character says its family: word or pair, word of a title, or piece of a word. */
+const FAMILIES = ['w', 't', 'p'];
+const FAMILY_LENGTHS = [1, 0.5, 1];
+const DAMPED = Float64Array.from({ length: 64 }, (_, count) => 1 + Math.log(count));
+
+function piecesOf(word: string): string[] {
+  const letters = ['_', ...word, '_'];
+  return letters
+    .slice(PIECE_LENGTH - 1)
+    .map((_, start) => `p${letters.slice(start, start + PIECE_LENGTH).join('')}`);
+}
+
+function spellingFor(lexicon: Lexicon): Spelling {
+  const units = new Set(UNITS.flatMap((unit) => lexicon[unit]));
+  // "3 weeks" and "five days" are the same pair.
+  const general = (word: string): string => ((numeralOf(word)?.form ?? 'article') === 'article' ? word : '0');
+  return {
+    terms: (word) => [`w${general(word)}`, ...(isWord(word) && general(word) !== '0' ? piecesOf(word) : [])],
+    inTitle: (word) => [`t${general(word)}`],
+    inPair: (word) => (units.has(word) ? 'w00' : `w${general(word)}`),
+  };
+}
+
+/** TF-IDF of words, pairs of words and pieces of words, each family scaled to a fixed length. */
+export const grams = featureSet({
+  saved: z.object({ terms: z.array(z.string()), weights: z.array(z.number()) }),
+  fit({ community, train, minAuthors }) {
+    const { terms, posts } = vocabularyOf(community, train, spellingFor(community.lexicon), minAuthors);
+    return { terms, weights: posts.map((count) => 1 + Math.log((1 + train.length) / (1 + count))) };
+  },
+  open(saved, { words, lexicon }) {
+    const counter = new Terms(words, spellingFor(lexicon), { vocabulary: saved.terms });
+    const family = Uint8Array.from(saved.terms, (term) => FAMILIES.indexOf(term[0]));
+    const weights = Float64Array.from(saved.weights);
+    const values = new Float64Array(weights.length);
+    const scales = new Float64Array(FAMILIES.length);
+    return (batch) => {
+      const builder = new RowsBuilder();
+      for (const tokens of batch.tokens) {
+        const { size, terms, counts } = counter.count(tokens);
+        scales.fill(0);
+        for (let i = 0; i < size; i++) {
+          const term = terms[i];
+          values[i] = weights[term] * DAMPED[Math.min(counts[term], DAMPED.length - 1)];
+          scales[family[term]] += values[i] * values[i];
+        }
+        for (let i = 0; i < scales.length; i++) scales[i] = FAMILY_LENGTHS[i] / Math.sqrt(scales[i] || 1);
+        for (let i = 0; i < size; i++) builder.add(terms[i], values[i] * scales[family[terms[i]]]);
+        builder.endRow();
+      }
+      return builder.finish(weights.length);
+    };
+  },
+});

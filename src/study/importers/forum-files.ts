@@ -1,0 +1,70 @@
+import { UnlitError } from '../../core/errors.ts';
+import { whole } from '../../core/text.ts';
+import { isoTime } from '../../core/time.ts';
+import type { ForumImporter, Importing } from './forum-import.ts';
+
+export interface ImportSummary {
+  posts: number;
+  threads: number;
+  authors: number;
+  /** How many records each remark applies to, such as "skipped, as private". */
+  remarks: Record<string, number>;
+}
+
+/** The most entries that a Set can hold. */
+const MOST_POSTS = 2 ** 24 - 1;
+
+/** The study's tables, made as they are written, and a summary that is complete once they have been. */
+export function forumFiles(
+  importer: ForumImporter,
+  source: string,
+  options: Omit<Importing, 'tell' | 'joined'>,
+): { files: Record<string, AsyncIterable<string> | null>; summary: ImportSummary } {
+  const summary: ImportSummary = { posts: 0, threads: 0, authors: 0, remarks: {} };
+  const joined = new Map<string, number>();
+  const tell = (what: string): void => {
+    summary.remarks[what] = (summary.remarks[what] ?? 0) + 1;
+  };
+  async function* posts(): AsyncGenerator<string> {
+    const [ids, threads, authors] = [0, 1, 2].map(() => new Set<string>());
+    for await (const batch of importer(source, { ...options, tell, joined })) {
+      if (ids.size + batch.length > MOST_POSTS)
+        throw new UnlitError(
+          'bad-input',
+          'There are more posts than the limit of 16 million.',
+          'Import one community, as with --subreddit.',
+          { file: source },
+        );
+      const lines = batch.map((post) => {
+        if (ids.has(post.id)) tell('merged with another copy or version');
+        if (ids.has(post.id)) return '';
+        ids.add(post.id);
+        threads.add(post.thread);
+        if (post.author) authors.add(post.author);
+        else tell('kept without an author');
+        if (!post.text && !post.title) tell('kept without text');
+        return `${JSON.stringify({ ...post, time: isoTime(post.time) })}\n`;
+      });
+      yield lines.join('');
+    }
+    Object.assign(summary, { posts: ids.size, threads: threads.size, authors: authors.size });
+    if (ids.size > 0) return;
+    const why = Object.entries(summary.remarks).map(([what, count]) => ` (${whole(count)} ${what})`);
+    throw new UnlitError('bad-input', `No post was found${why.join('')}.`, 'Check the path and the format.', {
+      file: source,
+    });
+  }
+  async function* authors(): AsyncGenerator<string> {
+    for (const [author, time] of joined) yield `${JSON.stringify({ author, joined: isoTime(time) })}\n`;
+  }
+  return {
+    files: {
+      'posts.jsonl': posts(),
+      // Read once the posts are written, when it is known whether there is any date of joining.
+      get 'authors.jsonl'() {
+        return joined.size > 0 ? authors() : null;
+      },
+    },
+    summary,
+  };
+}

@@ -1,0 +1,47 @@
+import { decodeHTMLStrict } from 'entities';
+import { Parser } from 'htmlparser2';
+
+const BLOCKS = new Set('p div br hr li tr h1 h2 h3 h4 h5 h6 pre blockquote aside'.split(' '));
+/** Discourse puts a quotation, and the preview of a link, in an `aside`. */
+const QUOTES = new Set(['blockquote', 'aside']);
+const UNSEEN = new Set(['script', 'style']);
+const KNOWN_TAG =
+  /<\/?(?:p|br|div|span|a|b|i|u|em|strong|img|ul|ol|li|h[1-6]|blockquote|aside|script|style)(?:\s[^<>]*)?\/?>/i;
+
+/** The text that a reader of `html` sees. Quoted lines start with `> `, as in Markdown. */
+export function htmlToText(html: string): string {
+  const lines = [''];
+  let [quoted, unseen] = [0, 0];
+  const write = (text: string): void => {
+    for (const [index, part] of (unseen > 0 ? [] : text.split('\n')).entries()) {
+      if (index > 0) lines.push('');
+      const line = lines[lines.length - 1];
+      if (line !== '' || part.trim() !== '')
+        lines[lines.length - 1] = (line || (quoted > 0 ? '> ' : '')) + part;
+    }
+  };
+  const cross = (name: string, step: number): void => {
+    if (BLOCKS.has(name)) write('\n');
+    if (QUOTES.has(name)) quoted += step;
+    if (UNSEEN.has(name)) unseen += step;
+  };
+  new Parser({
+    onopentag(name, { alt, class: classes }) {
+      cross(name, 1);
+      if (name === 'img' && alt && classes?.includes('emoji')) write(alt);
+    },
+    onclosetag: (name) => cross(name, -1),
+    ontext: write,
+  }).end(html);
+  return lines
+    .map((line) => line.trim())
+    .filter(Boolean)
+    .join('\n');
+}
+
+/** A post as plain text, whether it was stored as that, as HTML, or as Markdown with entities. */
+export function plainText(text: string): string {
+  if (text.includes('<') && KNOWN_TAG.test(text)) return htmlToText(text);
+  // Reddit escapes the ampersand of an entity once more.
+  return text.includes('&') ? decodeHTMLStrict(text.replace(/&amp;(?=#?\w+;)/g, '&')) : text;
+}
