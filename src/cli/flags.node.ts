@@ -51,10 +51,10 @@ export const FITTING = [
     ],
     ['--protocol <name>', 'honest (default) or paper'],
     ['--epochs <n>', 'exactly this many, with no early stop', number],
-    ['--batch <n>', 'default: 64 for sensors, 8 for fine-tuning photos, 10 for the encoder', number],
+    ['--batch <n>', 'default: 64 for sensors, 8 for fine-tuning photos, 5 for the encoder', number],
     [
       '--learning-rate <x>',
-      'default: 0.001 for sensors, 0.00001 for fine-tuning photos, 0.0001 for the encoder',
+      'default: 0.001 for sensors, 0.00001 for fine-tuning photos, 0.00005 for the encoder',
       number,
     ],
     ['--seed <n>', 'default: 1', number],

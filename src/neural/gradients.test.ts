@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { expectClose } from '../../e2e/support/numbers.ts';
 import { Random } from '../core/random.ts';
+import { attention, gelu, layerNorm, linear } from './attention.ts';
 import { conv2d, meanOverPixels } from './convolution.ts';
 import { gradients } from './gradients.ts';
 import { constant, input, sizeOf } from './graph.ts';
@@ -88,6 +89,12 @@ const CASES = {
     [2, 1, 3, 3],
     [2],
   ],
+  batchedMatmul: [math.batchedMatmul, [2, 2, 3], [2, 3, 2]],
+  'batchedMatmul by one matrix': [math.batchedMatmul, [2, 2, 3], [3, 2]],
+  linear: [linear, [2, 2, 3], [4, 3], [4]],
+  layerNorm: [(...inputs) => layerNorm(...inputs, 1e-5), [2, 2, 4], [4], [4]],
+  gelu: [gelu, [2, 3]],
+  attention: [(...inputs) => attention(...inputs, 2), [2, 3, 4], [2, 3, 4], [2, 3, 4]],
   meanOverPixels: [meanOverPixels, [2, 3, 2, 2]],
   maskedCrossEntropy: [(x) => layers.maskedCrossEntropy(x, constant([1, 0, -1, 1], [2, 2])), [2, 2]],
   crossEntropy: [layers.crossEntropy, [4, 1], [4, 1]],

@@ -41,7 +41,7 @@ export function methodRows({ settings, models }: PostMetrics): [string, string][
     [
       usesEncoder(names),
       'encoder',
-      `A pretrained BERT, fine-tuned for ${counted(epochs, 'epoch')} on each post’s first 128 word pieces. “encoder” is the mean of its log-odds and those of linear; “encoder-alone” is the network by itself.`,
+      `A pretrained BERT, fine-tuned for ${counted(epochs, 'epoch')} on 128 word pieces from the start and end of each post. “encoder” is the mean of its log-odds and those of linear; “encoder-alone” is the network by itself.`,
     ],
     [
       classic,

@@ -19,8 +19,8 @@ export const trainOptions = fitOptions.extend({
   minAuthors: z.int().min(1).optional(),
   /** These three are the encoder's. `batch` counts rows of 128 word pieces. */
   backbone: z.string().min(1).default('sentence-transformers/all-MiniLM-L6-v2'),
-  batch: z.int().min(1).max(256).default(10),
-  learningRate: z.number().positive().max(1).default(1e-4),
+  batch: z.int().min(1).max(256).default(5),
+  learningRate: z.number().positive().max(1).default(5e-5),
 });
 
 export const evaluateOptions = trainOptions.extend({

@@ -81,8 +81,8 @@ function likenessTo({ words, tokens }: Community, own: readonly number[]): (row:
 }
 
 /**
- * Posts for `reader`, best first, and at most one of an author or a thread. None is from a thread that
- * they wrote in, and none is without an author, as that could be their own.
+ * Posts for `reader` from attempts that still stand, best first, and at most one of an author or a thread.
+ * None is from a thread that they wrote in, and none is without an author, as that could be their own.
  */
 export function recommendTo(
   reader: number,
@@ -102,19 +102,20 @@ export function recommendTo(
     markerOf(community)
       .marks(tokens[row])
       .some(({ kind }) => kind === 'relapse');
+  const choicesFrom = (journey: Journey): Choice[] => {
+    const attempt = journey.attempts.at(-1);
+    if (!attempt || attempt.ending) return [];
+    return attempt.rows
+      .filter((row) => !threads.has(thread[row]) && wordCount(community, tokens[row]) >= FEWEST_WORDS)
+      .map((row) => {
+        const isComeback = stage === 'after-relapse' && (journey.attempts.length > 1 || mentionsRelapse(row));
+        const days = attempt.isStated ? (time[row] - attempt.started) / DAY : undefined;
+        const [weight, reason] = suitability(stage, readerDays, { days, isComeback });
+        return { row, reason, score: (weight * (BASE_LIKENESS + likeness(row))) / (1 + BASE_LIKENESS) };
+      });
+  };
   const ranked = [...journeys.values()]
-    .flatMap((journey) =>
-      journey.attempts.flatMap(({ rows, started, isStated }, earlier) =>
-        rows
-          .filter((row) => !threads.has(thread[row]) && wordCount(community, tokens[row]) >= FEWEST_WORDS)
-          .map((row): Choice => {
-            const isComeback = stage === 'after-relapse' && (earlier > 0 || mentionsRelapse(row));
-            const days = isStated ? (time[row] - started) / DAY : undefined;
-            const [weight, reason] = suitability(stage, readerDays, { days, isComeback });
-            return { row, reason, score: (weight * (BASE_LIKENESS + likeness(row))) / (1 + BASE_LIKENESS) };
-          }),
-      ),
-    )
+    .flatMap(choicesFrom)
     .sort((a, b) => b.score - a.score || place[a.row] - place[b.row]);
   const authors = new Set<number>();
   const picks: Choice[] = [];

@@ -3,7 +3,10 @@ import type { Session, Values } from '../../../neural/runtime.ts';
 import { byWord } from '../text/tokens.ts';
 import { OUTPUTS, ROW } from './bert.ts';
 
-/** From a post's tokens to the first of its word pieces, between the encoder's two marks. */
+/** A long story often ends in the present, so this many pieces are taken from its end. */
+const TAIL = 40;
+
+/** From a post's tokens to its word pieces, between the encoder's two marks. */
 export function pieceReader(
   tokenizerJson: object,
   words: readonly string[],
@@ -12,9 +15,10 @@ export function pieceReader(
   const [open, close] = tokenizer.encode('').ids;
   const piecesOf = byWord(words, (word) => tokenizer.encode(word, { add_special_tokens: false }).ids);
   return (tokens) => {
-    const pieces = [open];
-    for (let i = 0; i < tokens.length && pieces.length < ROW; i++) pieces.push(...piecesOf(tokens[i]));
-    return [...pieces.slice(0, ROW - 1), close];
+    const ends =
+      tokens.length > 2 * ROW ? [...tokens.subarray(0, ROW), ...tokens.subarray(-ROW)] : [...tokens];
+    const pieces = [open, ...ends.flatMap((token) => piecesOf(token)), close];
+    return pieces.length > ROW ? [...pieces.slice(0, ROW - TAIL), ...pieces.slice(-TAIL)] : pieces;
   };
 }
 

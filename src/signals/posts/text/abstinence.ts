@@ -51,7 +51,7 @@ const EXCLUSIONS = [
   /§ (?:(?:-|of|long|as|a|being|heavy|heavily|daily|chain|I|plus) )*USE (?!FREE)/,
   /\bUSE (?:(?!QUIT|FREE)\S+ ){0,8}(?:for|since|past|last) §(?! FREE| QUIT| ago (?:, )?(?:I )?QUIT)/,
   // An attempt that is over.
-  /\bSLIP (?:(?!QUIT|FREE|now|today|back|again)\S+ )*§/,
+  /(?<!almost |nearly |never |not |havent |no )\bSLIP (?:(?!QUIT|FREE|now|today|back|again)\S+ )*§/,
   /§ (?:(?!almost|nearly|never|not|havent|no|since|after|without)\S+ ){0,5}(?:SLIP|and then)/,
   /\b(?:once|longest|record|lasted|used to|previous|previously|(?:last|first|one) time|in the past|had been|had QUIT|had managed|on and off)\b(?:(?! (?:but|now|today|this) ).)*§/,
   /\b(?:was|were|went|stayed) (?:FREE |on |for |at )*§(?! ago| since| today)|\bafter (?:being )?FREE for §/,
