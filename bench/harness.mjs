@@ -4,13 +4,13 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { median } from '../dist/core/numbers.js';
 
-const here = (path) => fileURLToPath(new URL(path, import.meta.url));
+export const here = (path) => fileURLToPath(new URL(path, import.meta.url));
 
 export const WORK = here('work');
 export const SHARED = here('../../shared/data');
 const RUNS = Number(process.env.BENCH_RUNS ?? 5);
 
-function run([program, ...args], env) {
+export function run([program, ...args], env) {
   const started = performance.now();
   const done = spawnSync(program, args, {
     encoding: 'utf8',
@@ -59,10 +59,16 @@ export function script(name, ...args) {
  * Times whole processes in alternation, so that a busy spell hurts them alike. The first
  * contender is Unlit. `note` picks from an output the result that shows the work was the same.
  */
-export function race(title, target, contenders, { note, seconds = (done) => done.seconds }) {
+export function race(
+  title,
+  target,
+  contenders,
+  { note, seconds = (done) => done.seconds, runs: rounds = RUNS },
+) {
   console.log(`\n${title}`);
   const entries = Object.entries(contenders).map(([name, command]) => ({ name, command, runs: [] }));
-  for (let round = 0; round < RUNS; round++) for (const { command, runs } of entries) runs.push(run(command));
+  for (let round = 0; round < rounds; round++)
+    for (const { command, runs } of entries) runs.push(run(command));
   const medians = entries.map(({ runs }) => median(runs.map(seconds)));
   entries.forEach(({ name, runs }, index) => {
     const times = runs.map(seconds);

@@ -4,9 +4,10 @@ import { availableParallelism, cpus } from 'node:os';
 import { loadRuntime } from '../dist/neural/runtime.node.js';
 import { peerVersions, WORK } from './harness.mjs';
 import * as photos from './photos.mjs';
+import * as posts from './posts.mjs';
 import * as sensors from './sensors.mjs';
 
-const benchmarks = { ...sensors, ...photos };
+const benchmarks = { ...sensors, ...photos, ...posts };
 const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(benchmarks);
 
 function refuse(reason) {

@@ -1,11 +1,14 @@
-import type { Numbers } from '../../core/numbers.ts';
-import { minimise, type Objective } from '../lbfgs.ts';
+import { type Numbers, sigmoid, sum } from '../../core/numbers.ts';
+import { type Descent, minimise } from '../lbfgs.ts';
 import type { Linear } from '../logistic.ts';
 import { dot } from '../matrix.ts';
 import { addRow, rowDot, type SparseRows } from './rows.ts';
 
 /** On the slope of the mean loss. */
 const TOLERANCE = 1e-5;
+/** A line search ends at this share of the slope that it began with. */
+const FLAT_ENOUGH = 0.1;
+const MOST_TRIES = 60;
 
 export function sparseLinearScores({ weights, intercept }: Linear, rows: SparseRows): Float64Array {
   const dense = Float64Array.from(weights);
@@ -26,6 +29,96 @@ function moments({ count, columns, indices, values }: SparseRows): [Float64Array
   return [means, squares.map(inverse)];
 }
 
+/** The summed log loss plus a ridge, over weights of centred and scaled columns, with the intercept last. */
+class Loss implements Descent {
+  readonly size: number;
+  readonly point: Float64Array;
+  readonly weights: Float64Array;
+  readonly #logOdds: Float64Array;
+  readonly #change: Float64Array;
+  readonly #residuals: Float64Array;
+  /** The second derivative, as of the last call of `#slopeAt`. */
+  #bend = 0;
+  readonly #rows: SparseRows;
+  readonly #labels: Float64Array;
+  readonly #means: Float64Array;
+  readonly #scales: Float64Array;
+  readonly #ridge: number;
+
+  constructor(rows: SparseRows, labels: Numbers, ridge: number, standardise: boolean) {
+    const [means, inverses] = moments(rows);
+    this.#rows = rows;
+    this.#labels = new Float64Array(labels);
+    this.#means = means;
+    this.#scales = standardise ? inverses : inverses.map(Math.sign);
+    this.#ridge = ridge;
+    this.size = rows.columns + 1;
+    this.point = new Float64Array(this.size);
+    this.weights = new Float64Array(rows.columns);
+    this.#logOdds = new Float64Array(rows.count);
+    this.#change = new Float64Array(rows.count);
+    this.#residuals = this.#labels.map((label) => 0.5 - label);
+  }
+
+  /** Sets `weights` for the raw columns, and returns their intercept. */
+  unpack(point: Float64Array): number {
+    const [weights, scales, means] = [this.weights, this.#scales, this.#means];
+    let intercept = point[weights.length];
+    for (let j = 0; j < weights.length; j++) {
+      weights[j] = point[j] * scales[j];
+      intercept -= weights[j] * means[j];
+    }
+    return intercept;
+  }
+
+  slope(into: Float64Array): void {
+    const [residuals, scales, means, point] = [this.#residuals, this.#scales, this.#means, this.point];
+    const total = sum(residuals);
+    into.fill(0);
+    for (let row = 0; row < residuals.length; row++) addRow(this.#rows, row, residuals[row], into);
+    for (let j = 0; j < scales.length; j++)
+      into[j] = (into[j] - total * means[j]) * scales[j] + this.#ridge * point[j];
+    into[scales.length] = total;
+  }
+
+  #slopeAt(length: number): number {
+    const [logOdds, change, residuals, labels] = [this.#logOdds, this.#change, this.#residuals, this.#labels];
+    let slope = 0;
+    let bend = 0;
+    for (let row = 0; row < logOdds.length; row++) {
+      const chance = sigmoid(logOdds[row] + length * change[row]);
+      residuals[row] = chance - labels[row];
+      slope += residuals[row] * change[row];
+      bend += chance * (1 - chance) * change[row] * change[row];
+    }
+    this.#bend = bend;
+    return slope;
+  }
+
+  /** Along a line the log-odds change in proportion, so Newton's method searches it without the columns. */
+  advance(direction: Float64Array): number {
+    const [logOdds, change, point] = [this.#logOdds, this.#change, this.point];
+    const intercept = this.unpack(direction);
+    for (let row = 0; row < change.length; row++)
+      change[row] = intercept + rowDot(this.#rows, row, this.weights);
+    const penalised = direction.subarray(0, -1);
+    const [ridgeSlope, ridgeBend] = [point, direction].map((other) => this.#ridge * dot(penalised, other));
+    const enough = FLAT_ENOUGH * Math.abs(dot(this.#residuals, change) + ridgeSlope);
+    let [low, length, high] = [0, 1, Infinity];
+    for (let tries = 1; ; tries++) {
+      const slope = this.#slopeAt(length) + ridgeSlope + length * ridgeBend;
+      if (Math.abs(slope) <= enough || tries === MOST_TRIES) break;
+      if (slope < 0) low = length;
+      else high = length;
+      const next = Math.min(length - slope / (this.#bend + ridgeBend), 8 * length);
+      length = next > low && next < high ? next : (low + high) / 2;
+    }
+    for (let row = 0; row < change.length; row++) logOdds[row] += length * change[row];
+    for (let j = 0; j < point.length; j++) point[j] += length * direction[j];
+    return length;
+  }
+}
+
 /**
  * Minimises the summed log loss plus `ridge`/2 times the squared weights; with `standardise`, the
  * weights of columns scaled to unit variance. Columns are centred only in effect, so rows stay sparse.
@@ -35,34 +128,8 @@ export function fitSparseLogistic(
   labels: Numbers,
   { ridge, standardise = false }: { ridge: number; standardise?: boolean },
 ): Linear {
-  const { count, columns } = rows;
-  const [means, inverses] = moments(rows);
-  const scales = standardise ? inverses : inverses.map(Math.sign);
-  const weights = new Float64Array(columns);
-  const unpack = (point: Float64Array): number => {
-    for (let j = 0; j < columns; j++) weights[j] = point[j] * scales[j];
-    return point[columns] - dot(weights, means);
-  };
-  const objective: Objective = (point, gradient) => {
-    const intercept = unpack(point);
-    gradient.fill(0);
-    let loss = 0;
-    let residuals = 0;
-    for (let row = 0; row < count; row++) {
-      const logOdds = intercept + rowDot(rows, row, weights);
-      const odds = Math.exp(-Math.abs(logOdds));
-      const residual = (logOdds > 0 ? 1 : odds) / (1 + odds) - labels[row];
-      loss += Math.max(logOdds, 0) + Math.log1p(odds) - labels[row] * logOdds;
-      residuals += residual;
-      addRow(rows, row, residual, gradient);
-    }
-    for (let j = 0; j < columns; j++) {
-      gradient[j] = (gradient[j] - residuals * means[j]) * scales[j] + ridge * point[j];
-      loss += (ridge / 2) * point[j] * point[j];
-    }
-    gradient[columns] = residuals;
-    return loss;
-  };
-  const intercept = unpack(minimise(objective, columns + 1, TOLERANCE * count));
-  return { weights: Array.from(weights), intercept };
+  const loss = new Loss(rows, labels, ridge, standardise);
+  minimise(loss, TOLERANCE * rows.count);
+  const intercept = loss.unpack(loss.point);
+  return { weights: Array.from(loss.weights), intercept };
 }

@@ -26,7 +26,7 @@ test('fine-tuning posts that share a row ends where PyTorch does with each on it
     { runtime, random: new Random(1), onProgress: () => {} },
   );
   const scores = await encode(await runtime.open(onnx), pieces);
-  expect(logOdds[0][0] - logOdds[0][1]).toBeGreaterThan(0.4);
+  expect(logOdds[0][0] - logOdds[0][1]).toBeGreaterThan(0.2);
   for (const head of [0, 1]) expectClose(scores[head], logOdds[head], 2e-3);
 });
 

@@ -1,6 +1,7 @@
+import { PairTable } from '../../../core/pair-table.ts';
 import { stem } from './porter.ts';
 import { STOP_WORDS } from './stop-words.ts';
-import { bare, byWord, isWord, TITLE_END } from './tokens.ts';
+import { bare, isWord, TITLE_END } from './tokens.ts';
 
 /** How a kind of term is made from a word, which comes without its apostrophe. */
 export interface Spelling {
@@ -17,13 +18,6 @@ export const STEMS: Spelling = {
 
 export const WORDS: Spelling = { terms: (word) => (isWord(word) ? [word] : []) };
 
-interface Spelt {
-  terms: number[];
-  inTitle: number[];
-  /** −1 for a word that no pair holds. */
-  pairPart: number;
-}
-
 /** The terms of one post. Valid until the next is counted. */
 export interface TermCounts {
   size: number;
@@ -32,20 +26,35 @@ export interface TermCounts {
   counts: Int32Array;
 }
 
+const HEADER = 3;
+
+function withRoom(values: Int32Array, size: number): Int32Array {
+  if (size <= values.length) return values;
+  const larger = new Int32Array(2 * size);
+  larger.set(values);
+  return larger;
+}
+
 /**
  * Counts the terms of tokenised posts. Given a `vocabulary` it counts only those, numbered as there.
  * Without one it learns each term as it comes, except from `hidden` words.
  */
 export class Terms {
   readonly names: string[];
-  readonly #numbers: Map<string, number>;
+  readonly #words: readonly string[];
+  readonly #spelling: Spelling;
+  readonly #hidden: ReadonlySet<string> | undefined;
   readonly #learns: boolean;
+  readonly #numbers: Map<string, number>;
   readonly #parts: string[] = [];
   readonly #partNumbers = new Map<string, number>();
-  /** By the first part, then the second. */
-  readonly #pairs: Map<number, number>[] = [];
-  readonly #spelt: (word: number) => Spelt;
-  #found: TermCounts = { size: 0, terms: new Int32Array(0), counts: new Int32Array(0) };
+  readonly #pairs = new PairTable();
+  /** For each word met so far, its place in `#spelt`. */
+  readonly #places: Int32Array;
+  /** For each of them: its part in pairs or −1, where its terms end, where those in a title do, the terms. */
+  #spelt: Int32Array = new Int32Array(1024);
+  #speltSize = 1;
+  readonly #found: TermCounts;
 
   constructor(
     words: readonly string[],
@@ -53,81 +62,90 @@ export class Terms {
     { vocabulary, hidden }: { vocabulary?: readonly string[]; hidden?: ReadonlySet<string> },
   ) {
     this.names = [...(vocabulary ?? [])];
-    this.#numbers = new Map(this.names.map((name, term) => [name, term]));
+    this.#words = words;
+    this.#spelling = spelling;
+    this.#hidden = hidden;
     this.#learns = !vocabulary;
-    this.#makeRoom();
+    this.#numbers = new Map(this.names.map((name, term) => [name, term]));
+    this.#places = new Int32Array(words.length);
+    this.#found = {
+      size: 0,
+      terms: new Int32Array(this.names.length),
+      counts: new Int32Array(this.names.length),
+    };
     this.names.forEach((name, term) => {
       const [first, second] = name.split(' ');
-      if (second !== undefined) this.#pairs[this.#part(first)].set(this.#part(second), term);
+      if (second !== undefined) this.#pairs.add(this.#part(first), this.#part(second), term);
     });
-    const numbered = (names: string[] = []): number[] =>
-      names.map((name) => this.#term(name)).filter((term) => term >= 0);
-    this.#spelt = byWord(words, (token) => {
-      const word = bare(token);
-      if (hidden?.has(word)) return { terms: [], inTitle: [], pairPart: -1 };
-      const part = spelling.inPair?.(word);
-      const pairPart =
-        part === undefined || !(this.#learns || this.#partNumbers.has(part)) ? -1 : this.#part(part);
-      return { terms: numbered(spelling.terms(word)), inTitle: numbered(spelling.inTitle?.(word)), pairPart };
-    });
-  }
-
-  #makeRoom(): void {
-    if (this.names.length <= this.#found.counts.length) return;
-    const [terms, counts] = [0, 1].map(() => new Int32Array(2 * this.names.length));
-    terms.set(this.#found.terms);
-    counts.set(this.#found.counts);
-    this.#found = { size: this.#found.size, terms, counts };
   }
 
   #term(name: string): number {
     const known = this.#numbers.get(name);
     if (known !== undefined || !this.#learns) return known ?? -1;
     this.#numbers.set(name, this.names.push(name) - 1);
-    this.#makeRoom();
+    this.#found.terms = withRoom(this.#found.terms, this.names.length);
+    this.#found.counts = withRoom(this.#found.counts, this.names.length);
     return this.names.length - 1;
   }
 
   #part(text: string): number {
-    if (!this.#partNumbers.has(text)) {
-      this.#partNumbers.set(text, this.#parts.push(text) - 1);
-      this.#pairs.push(new Map());
-    }
+    if (!this.#partNumbers.has(text)) this.#partNumbers.set(text, this.#parts.push(text) - 1);
     return this.#partNumbers.get(text) as number;
   }
 
+  #spell(number: number): number {
+    const word = bare(this.#words[number]);
+    const spelling = this.#hidden?.has(word) ? undefined : this.#spelling;
+    const [terms, inTitle] = [spelling?.terms(word), spelling?.inTitle?.(word)].map((names = []) =>
+      names.map((name) => this.#term(name)).filter((term) => term >= 0),
+    );
+    const text = spelling?.inPair?.(word);
+    const part = text === undefined || !(this.#learns || this.#partNumbers.has(text)) ? -1 : this.#part(text);
+    const place = this.#speltSize;
+    const end = place + HEADER + terms.length;
+    this.#speltSize = end + inTitle.length;
+    this.#spelt = withRoom(this.#spelt, this.#speltSize);
+    this.#spelt.set([part, end, this.#speltSize, ...terms, ...inTitle], place);
+    this.#places[number] = place;
+    return place;
+  }
+
   #pair(first: number, second: number): number {
-    const known = this.#pairs[first].get(second);
-    if (known !== undefined || !this.#learns) return known ?? -1;
+    const known = this.#pairs.get(first, second);
+    if (known >= 0 || !this.#learns) return known;
     const term = this.#term(`${this.#parts[first]} ${this.#parts[second]}`);
-    this.#pairs[first].set(second, term);
+    this.#pairs.add(first, second, term);
     return term;
   }
 
-  #tally(term: number): void {
-    const found = this.#found;
-    if (found.counts[term]++ === 0) found.terms[found.size++] = term;
-  }
-
   count(tokens: Int32Array): TermCounts {
-    for (let i = 0; i < this.#found.size; i++) this.#found.counts[this.#found.terms[i]] = 0;
-    this.#found.size = 0;
-    let isTitle = true;
+    const found = this.#found;
+    for (let i = 0; i < found.size; i++) found.counts[found.terms[i]] = 0;
+    let size = 0;
+    let inTitle = 1;
     let previous = -1;
-    for (let place = 0; place < tokens.length; place++) {
-      const { terms, inTitle, pairPart } = this.#spelt(tokens[place]);
-      isTitle &&= tokens[place] !== TITLE_END;
-      for (let i = 0; i < terms.length; i++) this.#tally(terms[i]);
-      if (isTitle) for (let i = 0; i < inTitle.length; i++) this.#tally(inTitle[i]);
-      const pair = previous >= 0 && pairPart >= 0 ? this.#pair(previous, pairPart) : -1;
-      if (pair >= 0) this.#tally(pair);
-      previous = pairPart;
+    for (let at = 0; at < tokens.length; at++) {
+      const place = this.#places[tokens[at]] || this.#spell(tokens[at]);
+      const spelt = this.#spelt;
+      const pair = previous >= 0 && spelt[place] >= 0 ? this.#pair(previous, spelt[place]) : -1;
+      const { terms, counts } = found;
+      if (tokens[at] === TITLE_END) inTitle = 0;
+      for (let i = place + HEADER, end = spelt[place + 1 + inTitle]; i < end; i++) {
+        if (counts[spelt[i]]++ === 0) terms[size++] = spelt[i];
+      }
+      if (pair >= 0 && counts[pair]++ === 0) terms[size++] = pair;
+      previous = spelt[place];
     }
-    return this.#found;
+    found.size = size;
+    return found;
   }
 
-  /** Each occurrence in order, for a spelling without pairs. */
+  /** Each occurrence in order, for a spelling with neither pairs nor titles. */
   sequence(tokens: Int32Array): Int32Array {
-    return Int32Array.from(Array.from(tokens).flatMap((token) => this.#spelt(token).terms));
+    const terms = Array.from(tokens).flatMap((token) => {
+      const place = this.#places[token] || this.#spell(token);
+      return [...this.#spelt.subarray(place + HEADER, this.#spelt[place + 1])];
+    });
+    return Int32Array.from(terms);
   }
 }
