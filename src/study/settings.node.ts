@@ -2,9 +2,8 @@ import { readFile } from 'node:fs/promises';
 import { z } from 'zod';
 import { messageOf, UnlitError } from '../core/errors.ts';
 import { zoneNamed } from '../core/time.ts';
+import { STUDY_FORMAT } from './format.ts';
 import { DATE_ORDERS } from './times.ts';
-
-export const STUDY_FORMAT = 1;
 
 const schema = z.looseObject({
   format: z.int().min(1).default(STUDY_FORMAT),

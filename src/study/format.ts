@@ -1,0 +1,1 @@
+export const STUDY_FORMAT = 1;

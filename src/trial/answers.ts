@@ -1,0 +1,61 @@
+import type { Answers, Item } from './items.ts';
+
+export function fits(item: Item, value: Answers[string]): boolean {
+  const isOption = (id: unknown): boolean =>
+    'options' in item && item.options.some((option) => option.id === id);
+  switch (item.type) {
+    case 'yes_no':
+      return typeof value === 'boolean';
+    case 'scale':
+      return [1, 2, 3, 4, 5].some((level) => level === value);
+    case 'number':
+      return typeof value === 'number' && value >= item.min && value <= item.max;
+    case 'choice':
+      return isOption(value);
+    case 'choices':
+      return Array.isArray(value) && value.every(isOption);
+    case 'text':
+      return typeof value === 'string';
+  }
+}
+
+/** Why these are not answers to these items, if they are not. */
+export function faultIn(items: readonly Item[], answers: Answers): string | undefined {
+  const stray = Object.keys(answers).find((id) => !items.some((item) => item.id === id));
+  if (stray) return `There is no question ${stray}.`;
+  const wrong = items.find((item) =>
+    Object.hasOwn(answers, item.id) ? !fits(item, answers[item.id]) : !item.optional,
+  );
+  return wrong && `The question ${wrong.id} has no valid answer.`;
+}
+
+/**
+ * The Heaviness of Smoking Index, from 0 to 6, where the baseline asks `minutes_to_first` and
+ * `cigarettes_per_day`.
+ */
+export function heavinessOfSmoking({
+  minutes_to_first: minutes,
+  cigarettes_per_day: count,
+}: Answers): number | undefined {
+  if (typeof minutes !== 'number' || typeof count !== 'number') return undefined;
+  return (
+    [60, 30, 5].filter((limit) => minutes <= limit).length +
+    [10, 20, 30].filter((limit) => count > limit).length
+  );
+}
+
+/** A column for each answer, and for a question of several `choices` one for each option. Yes is 1. */
+export function answerColumns(
+  items: readonly Item[],
+  answers: Answers,
+): Record<string, string | number | undefined> {
+  const entries = items.flatMap((item) => {
+    const value = Object.hasOwn(answers, item.id) ? answers[item.id] : undefined;
+    if (item.type !== 'choices') return [[item.id, typeof value === 'boolean' ? Number(value) : value]];
+    return item.options.map(({ id }) => [
+      `${item.id}_${id}`,
+      Array.isArray(value) ? Number(value.includes(id)) : undefined,
+    ]);
+  });
+  return Object.fromEntries(entries);
+}
