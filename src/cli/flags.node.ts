@@ -130,3 +130,21 @@ export const SIMULATION = group('Options:', [
   ['--routine <0-1>', 'how closely events keep to usual hours (default: 0.7)', number],
   ['--pickup <0-1>', 'share of reports that show the phone being picked up (default: 1)', number],
 ]);
+
+export const DATA = group('Options:', [['--data <folder>', 'the server’s data (default: unlit-data)']]);
+
+export const STUDY = group('Options:', [['--study <id>', 'which one, if the server has several']]);
+
+export const SERVING = group('Options:', [
+  ['--port <n>', 'default: 8080', number],
+  ['--host <address>', 'default: 127.0.0.1, which only this machine can reach'],
+  ['--url <address>', 'where phones reach the server, such as https://study.example.org'],
+  ['--rate-limit <n>', 'requests a minute for one token (default: 600)', number],
+  ['--push-origins <a,b>', 'push services to allow besides the browsers’ own', words],
+]);
+
+export const INVITING = group('Options:', [
+  ['--count <n>', 'default: 1', number],
+  ['--url <address>', 'where phones reach the server (default: http://localhost:8080)'],
+  ['--qr <folder>', 'also write each link’s QR code there'],
+]);

@@ -6,6 +6,7 @@ import type { RunHooks } from '../core/progress.ts';
 import { counted } from '../core/text.ts';
 import { VERSION } from '../core/version.node.ts';
 import { BACKBONE, EVALUATING, FITTING, JOBS, READING, RECOMMENDING, SIMULATION } from './flags.node.ts';
+import { addServerCommands } from './server-commands.node.ts';
 import { inTerminal } from './terminal.node.ts';
 
 type Printer = typeof import('./print.node.ts');
@@ -162,5 +163,6 @@ export function createProgram(): Command {
     run(async (api) => (await import('yaml')).stringify(api.SMOKING_LEXICON)),
   );
 
+  addServerCommands(command);
   return program;
 }

@@ -15,8 +15,9 @@ export function readProtocol(text: string, file: string): Protocol {
     throw new UnlitError('bad-input', problem, remedy, { file, row: lineCounter.linePos(offset).line || 1 });
   };
   for (const { message, pos } of document.errors) fail(`${message}.`, pos[0]);
-  const content = document.toJS();
-  if (content?.format > STUDY_FORMAT)
+  // An export's study.yaml can start the next study.
+  const { exported: _, ...content } = Object(document.toJS());
+  if (content.format > STUDY_FORMAT)
     fail(
       `The study has format ${content.format}, and this Unlit reads up to ${STUDY_FORMAT}.`,
       0,

@@ -32,6 +32,8 @@ export interface LoadedBackbone extends Backbone {
   architecture: string;
   /** SHA-256 of its `model.safetensors`. */
   hash: string;
+  /** How many features it gives. */
+  width: number;
   /** From `pixels` to the features, as `output`. */
   onnx: Uint8Array;
 }
@@ -46,11 +48,16 @@ export async function loadBackbone(folder: string): Promise<LoadedBackbone> {
     const store = openSafetensors(bytes, config.model_type);
     const backbone =
       config.model_type === 'dinov2' ? dinoV2(store, config) : mobileNet(store, config.layer_norm_eps);
+    let width = 0;
     const onnx = compileScoring({
       inputs: { pixels: [3, SIDE, SIDE] },
-      forward: (context, { pixels }) => backbone.see(context, pixels, 0).features,
+      forward: (context, { pixels }) => {
+        const { features } = backbone.see(context, pixels, 0);
+        [, width] = features.shape;
+        return features;
+      },
     });
-    return { ...backbone, folder, architecture: config.model_type, hash: sha256(bytes), onnx };
+    return { ...backbone, folder, architecture: config.model_type, hash: sha256(bytes), width, onnx };
   } catch (error) {
     const remedy = 'Give --backbone a MobileNetV2 or DINOv2 in Hugging Face’s layout.';
     throw new UnlitError('bad-model', `This is not a usable backbone (${messageOf(error)}).`, remedy, {

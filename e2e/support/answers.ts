@@ -1,0 +1,26 @@
+export const BASELINE = {
+  age: 41,
+  sex: 'female',
+  cigarettes_per_day: 21,
+  minutes_to_first: 5,
+  smokes: ['home', 'bar'],
+};
+
+export const SURROUNDINGS = {
+  smoking_now: false,
+  urge: 4,
+  affect: 3,
+  place: 'work',
+  outside: true,
+  activity: 'working',
+  company: 'alone',
+  alcohol: false,
+  caffeine: true,
+  permitted: false,
+};
+
+export function answersTo(survey, answers, more) {
+  return { kind: 'answers', survey, protocolVersion: 1, answers, ...more };
+}
+
+export const SMOKE = { kind: 'event', event: 'smoke' };

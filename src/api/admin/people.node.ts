@@ -1,0 +1,88 @@
+import { renderSVG } from 'uqr';
+import { z } from 'zod';
+import { quote, UnlitError } from '../../core/errors.ts';
+import { parseOptions } from '../../core/options.ts';
+import { checkWritable, writeFolder } from '../../core/output.node.ts';
+import type { RunHooks } from '../../core/progress.ts';
+import { audit } from '../../store/audit.node.ts';
+import { createInvitations, MOST_INVITATIONS } from '../../store/invitations.node.ts';
+import { dataOptions, publicUrl } from '../../store/options.ts';
+import { hashOf, newToken } from '../../store/secrets.node.ts';
+import { withStore } from '../../store/store.node.ts';
+import { chooseStudy } from '../../store/studies.ts';
+import { ROLES } from '../../store/tables.ts';
+import { splitHooks } from '../hooks.ts';
+import { COMMAND_LINE } from './studies.node.ts';
+
+const inviteOptions = dataOptions.extend({
+  count: z.int().min(1).max(MOST_INVITATIONS).default(1),
+  /** Where phones reach the server. */
+  url: publicUrl.default('http://localhost:8080'),
+  /** A folder to write each invitation's QR code to. */
+  qr: z.string().min(1).optional(),
+});
+
+const staffOptions = dataOptions.extend({
+  role: z.enum([...ROLES, 'none'], { error: `Use ${ROLES.join(', ')} or none` }),
+});
+
+export type InviteOptions = z.input<typeof inviteOptions> & RunHooks;
+export type StaffOptions = z.input<typeof staffOptions> & RunHooks;
+
+/** Links that each enrol one person. They cannot be shown again. */
+export async function invite(options: InviteOptions = {}): Promise<string[]> {
+  const { data, study, count, url, qr } = parseOptions(inviteOptions, splitHooks(options)[1]);
+  if (qr) await checkWritable(qr);
+  const codes = await withStore(data, async ({ db }) =>
+    createInvitations(db, await chooseStudy(db, study), count, COMMAND_LINE, Date.now()),
+  );
+  // After the #, a code reaches no proxy's log.
+  const links = codes.map((code) => `${url}/app/#join=${code}`);
+  if (qr)
+    await writeFolder(
+      qr,
+      Object.fromEntries(
+        links.map((link, i) => [
+          `invitation-${hashOf(codes[i]).slice(0, 8)}.svg`,
+          renderSVG(link, { ecc: 'M', border: 4 }),
+        ]),
+      ),
+    );
+  return links;
+}
+
+/**
+ * Gives a member of staff a role in a study, or as admin in all, and returns their new token. Their earlier one
+ * for it ends. The role `none` ends their access to that study or, with no study named, to all.
+ */
+export async function setStaff(name: string, options: StaffOptions): Promise<string | undefined> {
+  const { data, study: named, role } = parseOptions(staffOptions, splitHooks(options)[1]);
+  if (!/^[^\p{C}]{1,80}$/u.test(name) || name.trim() !== name || [COMMAND_LINE, 'participant'].includes(name))
+    throw new UnlitError(
+      'usage',
+      `${quote(name)} cannot be a name in the audit log.`,
+      'Use the person’s own name.',
+    );
+  if (role === 'admin' && named)
+    throw new UnlitError('usage', 'An admin has every study.', 'Leave out --study.');
+  const token = role === 'none' ? undefined : newToken();
+  await withStore(data, (store) =>
+    store.db.transaction().execute(async (db) => {
+      const study =
+        role === 'admin' || (role === 'none' && !named) ? undefined : await chooseStudy(db, named);
+      let earlier = db.deleteFrom('staff').where('name', '=', name);
+      // A lesser role must not leave an admin's token alive.
+      if (study) earlier = earlier.where((is) => is.or([is('study', '=', study), is('study', 'is', null)]));
+      const { numDeletedRows } = await earlier.executeTakeFirstOrThrow();
+      if (token && role !== 'none')
+        await db
+          .insertInto('staff')
+          .values({ hash: hashOf(token), name, role, study: study ?? null, created: Date.now() })
+          .execute();
+      else if (numDeletedRows === 0n)
+        throw new UnlitError('bad-input', `${quote(name)} has no such access.`, 'Check the spelling.');
+      await audit(db, Date.now(), { actor: COMMAND_LINE, action: `give ${name} the role ${role}`, study });
+    }),
+  );
+  return token;
+}

@@ -1,0 +1,48 @@
+import { findPerson } from '../store/participants.ts';
+import { hashOf } from '../store/secrets.node.ts';
+import { type Db, ROLES, type Role } from '../store/tables.ts';
+import { Refusal } from './problems.ts';
+import type { Access, Callers, Staff } from './route.ts';
+
+function unknown(): never {
+  throw new Refusal('unauthorised', 'This needs a valid token.');
+}
+
+async function staffFor(db: Db, hash: string, least: Role, study: string | undefined): Promise<Staff> {
+  const staff =
+    (await db
+      .selectFrom('staff')
+      .select(['name', 'role', 'study'])
+      .where('hash', '=', hash)
+      .executeTakeFirst()) ?? unknown();
+  if (ROLES.indexOf(staff.role) < ROLES.indexOf(least))
+    throw new Refusal('forbidden', `This needs the role ${least}.`);
+  if (study === undefined) return staff;
+  if (staff.role !== 'admin' && staff.study !== study)
+    throw new Refusal('forbidden', 'This is not your study.');
+  if (await db.selectFrom('studies').select('id').where('id', '=', study).executeTakeFirst()) return staff;
+  throw new Refusal('not-found', 'There is no such study.');
+}
+
+/** Each kind of token opens only its own kind of route. */
+export async function callerFor(
+  db: Db,
+  access: Access,
+  token: string,
+  study?: string,
+): Promise<Callers[Access]> {
+  const hash = hashOf(token);
+  if (access === 'public') return undefined;
+  if (access === 'participant') {
+    const device =
+      (await db.selectFrom('devices').select('participant').where('hash', '=', hash).executeTakeFirst()) ??
+      unknown();
+    return (await findPerson(db, device.participant)) ?? unknown();
+  }
+  if (access === 'logger') {
+    const { participant, source } =
+      (await db.selectFrom('loggers').selectAll().where('hash', '=', hash).executeTakeFirst()) ?? unknown();
+    return { ...((await findPerson(db, participant)) ?? unknown()), source };
+  }
+  return staffFor(db, hash, access, study);
+}

@@ -1,0 +1,10 @@
+export { type DeployOptions, deploy } from '../api/admin/deploy.node.ts';
+export { type InviteOptions, invite, type StaffOptions, setStaff } from '../api/admin/people.node.ts';
+export {
+  type ExportOptions,
+  exportStudy,
+  protocolTemplate,
+  type StudyOptions,
+  saveStudy,
+} from '../api/admin/studies.node.ts';
+export { type ServeOptions, type Server, serve } from './serve.node.ts';

@@ -1,0 +1,137 @@
+import { DAY, MINUTE } from '../../core/time.ts';
+import { saveChunk } from '../../store/chunks.ts';
+import { mayCollect, type Person, phaseAt } from '../../store/participants.ts';
+import { planPrompts } from '../../store/prompts.ts';
+import { recordsOf, saveRecord } from '../../store/records.ts';
+import type { Store } from '../../store/store.node.ts';
+import { protocolOf } from '../../store/studies.ts';
+import type { Db } from '../../store/tables.ts';
+import { faultIn } from '../../trial/answers.ts';
+import { preferencesAfter, quitDateFault } from '../../trial/settings.ts';
+import type { PhoneRecord } from '../../trial/uploads.ts';
+import { currentPerson } from '../participant/state.node.ts';
+import { keepPhoto } from './photos.node.ts';
+
+/** Thrown before anything of the record is written. */
+export class Rejection extends Error {}
+
+export interface Intake {
+  /** Its `db` is a transaction. */
+  store: Store;
+  person: Person;
+  received: number;
+  /** The record's photo, without metadata. */
+  jpeg?: Buffer;
+}
+
+type Of<Kind> = Extract<PhoneRecord, { kind: Kind }>;
+
+/** For finishing a survey that was begun in time. */
+const GRACE = 15 * MINUTE;
+const MOST_AHEAD = 5 * MINUTE;
+
+function reject(reason: string | undefined | false): void {
+  if (reason) throw new Rejection(reason);
+}
+
+/** A day's leeway before joining lets someone log that morning's cigarettes. */
+export function timeFault(person: Person, time: number, received: number): string | undefined {
+  if (time > received + MOST_AHEAD) return 'Its time is in the future.';
+  if (time < person.joined - DAY) return 'Its time is from before joining.';
+  return phaseAt(person, time) ? undefined : 'Its time is after the study ended.';
+}
+
+function promptNamed(db: Db, { id: participant }: Person, id: string) {
+  const found = db
+    .selectFrom('prompts')
+    .selectAll()
+    .where('participant', '=', participant)
+    .where('id', '=', id);
+  return {
+    find: () => found.executeTakeFirst(),
+    update: db.updateTable('prompts').where('participant', '=', participant).where('id', '=', id),
+  };
+}
+
+/** Returns the prompt's trigger. */
+async function answerPrompt(
+  db: Db,
+  person: Person,
+  { id, time, survey }: Of<'answers'>,
+  name: string,
+): Promise<string> {
+  const { find, update } = promptNamed(db, person, name);
+  const prompt = await find();
+  if (prompt?.survey !== survey) throw new Rejection('There was no such prompt.');
+  reject(prompt.answer !== null && 'This prompt was already answered.');
+  // A phone that was offline went by the times it had.
+  const leeway = prompt.replanned ? DAY : GRACE;
+  reject(time > prompt.expires + leeway && 'This prompt had expired.');
+  reject(time < prompt.due - leeway && prompt.postpone_minutes > 0 && 'This prompt was not yet due.');
+  await update.set({ answer: id }).execute();
+  return prompt.trigger;
+}
+
+async function acceptAnswers(
+  record: Of<'answers'>,
+  { store, person, received, jpeg }: Intake,
+): Promise<string | undefined> {
+  const { photo, ...own } = record;
+  const asked = (await protocolOf(store.db, person.study, own.protocolVersion))?.protocol;
+  const survey =
+    own.survey === 'baseline'
+      ? asked && { items: asked.baseline, photo: undefined }
+      : asked?.surveys[own.survey];
+  if (!survey?.items) throw new Rejection('The protocol had no such survey.');
+  reject(faultIn(survey.items, own.answers));
+  const unprompted = own.survey === 'baseline' ? 'scheduled' : 'report';
+  const trigger = own.prompt ? await answerPrompt(store.db, person, record, own.prompt) : unprompted;
+  await saveRecord(store.db, person.id, { ...own, received, trigger });
+  return photo && survey.photo ? keepPhoto(store, person, own.id, photo, jpeg) : undefined;
+}
+
+async function acceptSettings(
+  record: Of<'settings'>,
+  { store: { db }, person, received }: Intake,
+): Promise<void> {
+  reject(quitDateFault(record.changes.quitDate, person.protocol, person.startDate));
+  // The settings on joining come first, and a change applies at once, whatever the phone's clock says.
+  const time = Math.max(Math.min(record.time, received), person.joined + 1);
+  await saveRecord(db, person.id, { ...record, time, received, trigger: 'report' });
+  const preferences = JSON.stringify(preferencesAfter(await recordsOf(db, person.id, 'settings')));
+  await db.updateTable('participants').set({ preferences }).where('id', '=', person.id).execute();
+  Object.assign(person, await currentPerson(db, person.id));
+  await planPrompts(db, person, received);
+}
+
+/** Once, and only in time. Otherwise there is nothing to do, and nothing to complain of. */
+async function postpone(db: Db, person: Person, { time, prompt: name }: Of<'postpone'>): Promise<void> {
+  const { find, update } = promptNamed(db, person, name);
+  const prompt = await find();
+  if (!prompt || prompt.answer || prompt.postpone_minutes === 0 || time > prompt.expires) return;
+  const delay = prompt.postpone_minutes * MINUTE;
+  const due = Math.max(time, prompt.due) + delay;
+  await update
+    .set({ due, push_after: due, expires: prompt.expires + delay, postpone_minutes: 0, delivery: null })
+    .execute();
+}
+
+/** Stores one new record, whose time is on the server's clock. It returns a remark if a part was dropped. */
+export async function accept(record: PhoneRecord, intake: Intake): Promise<string | undefined> {
+  const { store, person, received } = intake;
+  if (record.kind !== 'settings' && record.kind !== 'undo') reject(timeFault(person, record.time, received));
+  if (record.kind === 'answers') return acceptAnswers(record, intake);
+  if (record.kind === 'settings') await acceptSettings(record, intake);
+  else if (record.kind === 'motion') {
+    reject(!mayCollect(person, 'motion') && 'There is no consent to motion data.');
+    reject(
+      Object.values(record.channels).some(({ length }) => length !== record.offsets.length) &&
+        'Its channels differ in length.',
+    );
+    await saveChunk(store.db, person.id, record, received);
+  } else {
+    if (record.kind === 'postpone') await postpone(store.db, person, record);
+    await saveRecord(store.db, person.id, { ...record, received, trigger: 'report' });
+  }
+  return undefined;
+}

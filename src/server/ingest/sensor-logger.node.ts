@@ -1,0 +1,107 @@
+import { z } from 'zod';
+import type { MotionSource } from '../../core/motion-units.ts';
+import { DAY } from '../../core/time.ts';
+import { saveChunk } from '../../store/chunks.ts';
+import { mayCollect, type Person } from '../../store/participants.ts';
+import { hashOf, newToken } from '../../store/secrets.node.ts';
+import type { Db } from '../../store/tables.ts';
+import { type LoggerReadings, loggerMessage, readingsIn } from '../../study/importers/sensor-logger-push.ts';
+import { sensorLoggerAddress, sensorLoggerRequest } from '../contract.ts';
+import { activePerson } from '../participant/state.node.ts';
+import { Refusal } from '../problems.ts';
+import { route } from '../route.ts';
+import { timeFault } from './accept.node.ts';
+import { UPLOAD_BYTES } from './uploads.node.ts';
+
+async function consenting(db: Db, id: string): Promise<Person> {
+  const person = await activePerson(db, id);
+  if (!mayCollect(person, 'motion')) throw new Refusal('forbidden', 'There is no consent to motion data.');
+  return person;
+}
+
+/** Only the readings whose times are possible, as a stray one must not cost the others. */
+function inTime(
+  { times, channels, problem }: LoggerReadings,
+  person: Person,
+  received: number,
+): LoggerReadings {
+  const faultAt = (time: number): string | undefined => timeFault(person, time, received);
+  // The faults lie at the ends, since the times are in order.
+  const from = times.findIndex((time) => !faultAt(time));
+  const to = times.findLastIndex((time) => !faultAt(time) && time - times[from] < 20 * DAY) + 1;
+  if (from <= 0 && to === times.length) return { times, channels, problem };
+  const kept = Object.entries(channels).map(([name, values]) => [name, values.slice(from, to)]);
+  const why = faultAt(times[from === 0 ? to : 0]) ?? 'Its time is weeks from the others.';
+  return {
+    times: times.slice(from, to),
+    channels: Object.fromEntries(kept),
+    problem: `A reading was left out. ${why}`,
+  };
+}
+
+export const sensorLoggerRoutes = [
+  route({
+    method: 'post',
+    path: '/api/me/sensor-logger',
+    summary: 'Make a personal, write-only address for the Sensor Logger app, in place of any earlier one',
+    access: 'participant',
+    body: sensorLoggerRequest,
+    returns: sensorLoggerAddress,
+    async handle({ store, caller, body: { platform, standardised } }) {
+      const token = newToken();
+      const source: MotionSource =
+        platform === 'ios' && !standardised ? 'sensor-logger-ios' : 'sensor-logger';
+      await store.db.transaction().execute(async (db) => {
+        const { id: participant } = await consenting(db, caller.id);
+        await db.deleteFrom('loggers').where('participant', '=', participant).execute();
+        await db
+          .insertInto('loggers')
+          .values({ participant, hash: hashOf(token), source })
+          .execute();
+      });
+      return { path: `/api/sensor-logger/${token}` };
+    },
+  }),
+  route({
+    method: 'delete',
+    path: '/api/me/sensor-logger',
+    summary: 'Revoke that address',
+    access: 'participant',
+    async handle({ store, caller }) {
+      await store.db.deleteFrom('loggers').where('participant', '=', caller.id).execute();
+    },
+  }),
+  route({
+    method: 'post',
+    path: '/api/sensor-logger/{token}',
+    summary: 'Store a message of the Sensor Logger app. The address is the secret',
+    access: 'logger',
+    body: loggerMessage,
+    bytes: UPLOAD_BYTES,
+    returns: z.object({ readings: z.int() }),
+    async handle({ store, caller, body: { deviceId, sessionId, messageId, payload }, now }) {
+      const received = now();
+      const { times, channels, problem } = inTime(readingsIn(payload), caller, received);
+      // Hashed, as the device's id would follow a person into other studies. The time tells apart a count that began again.
+      const id = hashOf(JSON.stringify([caller.id, deviceId, sessionId, messageId, times[0]])).slice(0, 32);
+      const burst = {
+        id,
+        time: times[0],
+        trigger: 'continuous',
+        source: caller.source as MotionSource,
+        offsets: times.map((time) => time - times[0]),
+        channels,
+      };
+      await store.db.transaction().execute(async (db) => {
+        const { id: participant } = await consenting(db, caller.id);
+        if (times.length > 0) await saveChunk(db, participant, burst, received);
+        await db
+          .updateTable('loggers')
+          .set({ last_received: received, last_problem: problem ?? null })
+          .where('participant', '=', participant)
+          .execute();
+      });
+      return { readings: times.length };
+    },
+  }),
+];

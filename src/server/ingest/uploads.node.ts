@@ -1,0 +1,78 @@
+import { MINUTE } from '../../core/time.ts';
+import { mayCollect } from '../../store/participants.ts';
+import type { Db } from '../../store/tables.ts';
+import { type Receipt, receipt, record, upload } from '../../trial/uploads.ts';
+import { activePerson } from '../participant/state.node.ts';
+import { firstIssue } from '../problems.ts';
+import { route } from '../route.ts';
+import { accept, Rejection } from './accept.node.ts';
+import { bareJpeg } from './photos.node.ts';
+
+export const UPLOAD_BYTES = 8e6;
+/** Less than this is taken for the time that the request spent on its way. */
+const CLOCK_TOLERANCE = 2 * MINUTE;
+
+async function isKnown(db: Db, participant: string, id: string): Promise<boolean> {
+  const inTable = (table: 'records' | 'chunks') =>
+    db.selectFrom(table).select('id').where('participant', '=', participant).where('id', '=', id);
+  return Boolean(await inTable('records').unionAll(inTable('chunks')).executeTakeFirst());
+}
+
+/** So that staff can see a phone in trouble. The record itself stays on the phone. */
+export async function noteRejection(
+  db: Db,
+  participant: string,
+  id: string,
+  received: number,
+  reason: string,
+): Promise<void> {
+  await db
+    .insertInto('rejections')
+    .values({ participant, id, received, reason })
+    .onConflict((on) => on.doNothing())
+    .execute();
+}
+
+export const uploadRoutes = [
+  route({
+    method: 'post',
+    path: '/api/me/records',
+    summary: 'Store records (the schema Record). A repeat is accepted and changes nothing',
+    access: 'participant',
+    body: upload,
+    bytes: UPLOAD_BYTES,
+    returns: receipt,
+    async handle({ store, caller, body: { sent, records }, now }) {
+      const received = now();
+      const shift = Math.abs(received - sent) > CLOCK_TOLERANCE ? received - sent : 0;
+      const parsed = records.map((own) => record.safeParse(own));
+      // Before the transaction, which holds up every other request.
+      const jpegs: (Buffer | undefined)[] = [];
+      for (const { data } of parsed) {
+        const jpeg = data?.kind === 'answers' && mayCollect(caller, 'photos') && data.photo?.jpeg;
+        jpegs.push(jpeg ? await bareJpeg(jpeg) : undefined);
+      }
+      return store.db.transaction().execute(async (db) => {
+        const person = await activePerson(db, caller.id);
+        const result: Receipt = { accepted: [], rejected: [] };
+        for (const [index, { data, error }] of parsed.entries()) {
+          const { id } = records[index];
+          try {
+            if (error) throw new Rejection(firstIssue(error));
+            const intake = { store: { ...store, db }, person, received, jpeg: jpegs[index] };
+            const remark =
+              !(await isKnown(db, person.id, id)) &&
+              (await accept({ ...data, time: data.time + shift }, intake));
+            if (remark) await noteRejection(db, person.id, id, received, remark);
+            result.accepted.push(id);
+          } catch (failure) {
+            if (!(failure instanceof Rejection)) throw failure;
+            await noteRejection(db, person.id, id, received, failure.message);
+            result.rejected.push({ id, reason: failure.message });
+          }
+        }
+        return result;
+      });
+    },
+  }),
+];

@@ -1,0 +1,35 @@
+import type { ContentfulStatusCode } from 'hono/utils/http-status';
+import type { Problem } from './contract.ts';
+
+const STATUSES: Record<Problem['code'], ContentfulStatusCode> = {
+  'bad-request': 400,
+  unauthorised: 401,
+  forbidden: 403,
+  'not-found': 404,
+  'invitation-used': 409,
+  withdrawn: 410,
+  'too-large': 413,
+  'not-eligible': 422,
+  'too-many': 429,
+  failed: 500,
+};
+
+/** A request that the server turns down. Its message is fit to show. */
+export class Refusal extends Error {
+  readonly code: Problem['code'];
+  readonly status: ContentfulStatusCode;
+
+  constructor(code: Problem['code'], message: string) {
+    super(message);
+    this.code = code;
+    this.status = STATUSES[code];
+  }
+}
+
+export function firstIssue({
+  issues: [issue],
+}: {
+  issues: { path: PropertyKey[]; message: string }[];
+}): string {
+  return `${[issue.path.join('.'), issue.message].filter(Boolean).join(': ').slice(0, 200)}.`;
+}

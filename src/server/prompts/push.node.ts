@@ -1,0 +1,82 @@
+import { generateRequestDetails, generateVAPIDKeys, type PushSubscription, type VapidKeys } from 'web-push';
+import { SECOND } from '../../core/time.ts';
+import type { Db } from '../../store/tables.ts';
+
+/** `gone`: the subscription has ended. `busy`: turned down for now. `unknown`: it may have gone out. */
+export type PushOutcome = 'pushed' | 'gone' | 'busy' | 'refused' | 'unknown';
+
+export interface Pusher {
+  publicKey: string;
+  /** Whether the address is a known push service's. A phone must not make the server call any other. */
+  allows(endpoint: string): boolean;
+  send(subscription: PushSubscription, payload: object, lifetime: number): Promise<PushOutcome>;
+}
+
+/** Those of Chrome, Firefox, Safari and Edge. */
+const PUSH_SERVICES =
+  /^https:\/\/(fcm\.googleapis\.com|updates\.push\.services\.mozilla\.com|([\w-]+\.)+push\.apple\.com|([\w-]+\.)+notify\.windows\.com)$/;
+const TIME_OUT = 10 * SECOND;
+
+async function vapidKeys(db: Db): Promise<VapidKeys> {
+  const name = 'vapid';
+  await db
+    .insertInto('server_state')
+    .values({ name, value: JSON.stringify(generateVAPIDKeys()) })
+    .onConflict((on) => on.doNothing())
+    .execute();
+  return JSON.parse(
+    (await db.selectFrom('server_state').select('value').where('name', '=', name).executeTakeFirstOrThrow())
+      .value,
+  );
+}
+
+export async function openPusher(
+  db: Db,
+  url: string | undefined,
+  moreOrigins: readonly string[],
+): Promise<Pusher> {
+  const keys = await vapidKeys(db);
+  const subject = url?.startsWith('https:') ? url : 'mailto:unlit@example.org';
+  const allows = (endpoint: string): boolean => {
+    const { origin, username, password } = new URL(endpoint);
+    return (
+      !username &&
+      !password &&
+      (PUSH_SERVICES.test(origin) || moreOrigins.some((more) => new URL(more).origin === origin))
+    );
+  };
+  return {
+    publicKey: keys.publicKey,
+    allows,
+    async send(subscription, payload, lifetime) {
+      if (!allows(subscription.endpoint)) return 'gone';
+      const options = {
+        vapidDetails: { ...keys, subject },
+        TTL: Math.ceil(lifetime / SECOND),
+        urgency: 'high',
+      } as const;
+      const { endpoint, headers, body } = generateRequestDetails(
+        subscription,
+        JSON.stringify(payload),
+        options,
+      );
+      try {
+        const request = { method: 'POST', headers, body: new Uint8Array(body), redirect: 'manual' } as const;
+        const { status, body: answer } = await fetch(endpoint, {
+          ...request,
+          signal: AbortSignal.timeout(TIME_OUT),
+        });
+        await answer?.cancel();
+        if (status < 300) return 'pushed';
+        if (status === 404 || status === 410) return 'gone';
+        return status === 429 || status === 500 || status === 503
+          ? 'busy'
+          : status > 500
+            ? 'unknown'
+            : 'refused';
+      } catch {
+        return 'unknown';
+      }
+    },
+  };
+}

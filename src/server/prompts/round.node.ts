@@ -1,0 +1,106 @@
+import { setImmediate } from 'node:timers/promises';
+import { MINUTE } from '../../core/time.ts';
+import { scrub } from '../../store/leaving.node.ts';
+import { findPerson } from '../../store/participants.ts';
+import { planPrompts, REPLAN_AFTER } from '../../store/prompts.ts';
+import type { Delivery } from '../../store/tables.ts';
+import type { Services } from '../route.ts';
+
+const PEOPLE_PER_COMMIT = 20;
+const PUSHES_AT_ONCE = 100;
+const RETRY_AFTER = 2 * MINUTE;
+
+async function planAll({ store, now }: Services): Promise<void> {
+  const stale = await store.db
+    .selectFrom('participants')
+    .select('id')
+    .where('planned', '<', now() - REPLAN_AFTER)
+    .execute();
+  for (let start = 0; start < stale.length; start += PEOPLE_PER_COMMIT) {
+    await store.db.transaction().execute(async (db) => {
+      for (const { id } of stale.slice(start, start + PEOPLE_PER_COMMIT)) {
+        const person = await findPerson(db, id);
+        if (person) await planPrompts(db, person, now());
+      }
+    });
+    await setImmediate();
+  }
+}
+
+/** Marks a batch of due prompts before any is sent, so that a crash can lose a push but never double one. */
+function claimDue({ store, now }: Services) {
+  return store.db.transaction().execute(async (db) => {
+    const due = await db
+      .selectFrom('prompts')
+      .innerJoin('participants', 'participants.id', 'participant')
+      .select(['participant', 'prompts.id', 'expires', 'answer', 'push'])
+      .where('delivery', 'is', null)
+      .where('push_after', '<=', now())
+      .where('cancelled', '=', 0)
+      .limit(PUSHES_AT_ONCE)
+      .execute();
+    const claimed = due.map((own) => {
+      const delivery: Delivery = own.answer
+        ? 'in-app'
+        : own.expires <= now()
+          ? 'missed'
+          : own.push
+            ? 'unknown'
+            : 'in-app';
+      return { ...own, delivery };
+    });
+    for (const { participant, id, delivery } of claimed)
+      await db
+        .updateTable('prompts')
+        .set({ delivery })
+        .where('participant', '=', participant)
+        .where('id', '=', id)
+        .execute();
+    return claimed;
+  });
+}
+
+async function pushDue(services: Services): Promise<void> {
+  const { store, pusher, now, log } = services;
+  for (let due = await claimDue(services); due.length > 0; due = await claimDue(services)) {
+    const pushed = await Promise.all(
+      due
+        .filter(({ delivery }) => delivery === 'unknown')
+        .map(async (own) => ({
+          ...own,
+          outcome: await pusher.send(JSON.parse(own.push as string), { prompt: own.id }, own.expires - now()),
+        })),
+    );
+    await store.db.transaction().execute(async (db) => {
+      for (const { participant, id, push, outcome } of pushed) {
+        const change =
+          outcome === 'busy'
+            ? { delivery: null, push_after: now() + RETRY_AFTER }
+            : { delivery: outcome === 'gone' ? ('in-app' as const) : outcome };
+        await db
+          .updateTable('prompts')
+          .set(change)
+          .where('participant', '=', participant)
+          .where('id', '=', id)
+          .where('delivery', '=', 'unknown')
+          .execute();
+        if (outcome === 'gone')
+          await db
+            .updateTable('participants')
+            .set({ push: null })
+            .where('id', '=', participant)
+            .where('push', '=', push)
+            .execute();
+        log('push', { outcome });
+      }
+    });
+    await setImmediate();
+  }
+}
+
+/** The server's work that no request starts. */
+export async function runRound(services: Services): Promise<void> {
+  await planAll(services);
+  await pushDue(services);
+  await scrub(services.store);
+}

@@ -1,0 +1,52 @@
+import type { z } from 'zod';
+import type { Person } from '../store/participants.ts';
+import type { Store } from '../store/store.node.ts';
+import type { Role, Tables } from '../store/tables.ts';
+import type { Pusher } from './prompts/push.node.ts';
+
+/** What every request and job works with. */
+export interface Services {
+  store: Store;
+  now(): number;
+  pusher: Pusher;
+  /** Takes no secret, id or answer. */
+  log(event: string, details?: object): void;
+}
+
+/** A role includes those before it in `ROLES`. */
+export type Access = 'public' | 'participant' | 'logger' | Role;
+
+export type Staff = Pick<Tables['staff'], 'name' | 'role' | 'study'>;
+
+export interface Callers extends Record<Role, Staff> {
+  public: undefined;
+  participant: Person;
+  logger: Person & { source: string };
+}
+
+export interface Call<A extends Access, Body> extends Services {
+  caller: Callers[A];
+  params: Record<string, string>;
+  body: Body;
+}
+
+/** One definition serves the router, the access check and the OpenAPI document. */
+export interface Route<A extends Access = Access, Body = unknown, Result = unknown> {
+  method: 'get' | 'post' | 'put' | 'delete';
+  /** With parameters in braces. `{study}` is checked against the member of staff's own. */
+  path: string;
+  summary: string;
+  access: A;
+  body?: z.ZodType<Body>;
+  /** JSON of this shape, a `Response` of one of these media types, or without this no content. */
+  returns?: z.ZodType<Result> | string[];
+  /** The largest body, where the usual one is too small. */
+  bytes?: number;
+  handle(call: Call<A, Body>): Promise<NoInfer<Result> | Response>;
+}
+
+export function route<A extends Access, Body = undefined, Result = void>(
+  definition: Route<A, Body, Result>,
+): Route {
+  return definition as unknown as Route;
+}

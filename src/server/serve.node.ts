@@ -1,0 +1,108 @@
+import { once } from 'node:events';
+import type { Server as HttpServer } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import { createAdaptorServer } from '@hono/node-server';
+import { z } from 'zod';
+import { messageOf, UnlitError } from '../core/errors.ts';
+import { parseOptions } from '../core/options.ts';
+import { SECOND } from '../core/time.ts';
+import { dataOptions, publicUrl } from '../store/options.ts';
+import { openStore } from '../store/store.node.ts';
+import { createApp } from './app.node.ts';
+import { DEFAULT_RATES } from './limits.node.ts';
+import { openPusher } from './prompts/push.node.ts';
+import { runRound } from './prompts/round.node.ts';
+import type { Services } from './route.ts';
+
+const serveOptions = dataOptions.omit({ study: true }).extend({
+  /** 0 takes any free one. */
+  port: z.int().min(0).max(65_535).default(8080),
+  host: z.string().min(1).default('127.0.0.1'),
+  /** Where phones reach the server. Push services are told it, as the sender's contact. */
+  url: publicUrl.optional(),
+  /** Origins to push to besides the browsers' own services, such as a mock's. */
+  pushOrigins: z.array(z.url()).default([]),
+  /** Requests a minute that one token may make. */
+  rateLimit: z.int().min(1).default(DEFAULT_RATES.perToken),
+});
+
+export type ServeOptions = z.input<typeof serveOptions> & {
+  /** The clock, for simulations. */
+  now?: () => number;
+  /** Gets each line of the log. By default they go to stderr as JSON. */
+  onLog?: (entry: object) => void;
+};
+
+export interface Server {
+  url: string;
+  studies: string[];
+  /** Plans and sends what is due now, without waiting for the timer. */
+  tick(): Promise<void>;
+  /** Finishes the requests in hand, then closes the database. */
+  close(): Promise<void>;
+}
+
+const TICK = 15 * SECOND;
+const SHUTDOWN_GRACE = 10 * SECOND;
+
+function toStderr(entry: object): void {
+  process.stderr.write(`${JSON.stringify(entry)}\n`);
+}
+
+/** Runs the study server: the API, the participant's app and the prompts, on one data folder. */
+export async function serve({
+  now = Date.now,
+  onLog = toStderr,
+  ...options
+}: ServeOptions = {}): Promise<Server> {
+  const { data, port, host, url, pushOrigins, rateLimit } = parseOptions(serveOptions, options);
+  const store = await openStore(data, { create: true });
+  const log: Services['log'] = (event, details) =>
+    onLog({ time: new Date(now()).toISOString(), event, ...details });
+  const services: Services = { store, now, log, pusher: await openPusher(store.db, url, pushOrigins) };
+  const app = createApp(services, { ...DEFAULT_RATES, perToken: rateLimit });
+  const http = createAdaptorServer({ fetch: app.fetch, overrideGlobalObjects: false }) as HttpServer;
+  await once(http.listen(port, host), 'listening').catch(async (error: unknown) => {
+    await store.db.destroy();
+    throw new UnlitError(
+      'failed',
+      `Cannot listen on ${host}:${port} (${messageOf(error)}).`,
+      'Give another --port or --host.',
+    );
+  });
+
+  // Rounds never overlap.
+  let round = Promise.resolve();
+  let timer: NodeJS.Timeout | undefined;
+  let closing: Promise<void> | undefined;
+  const tick = (): Promise<void> => {
+    round = round
+      .then(() => runRound(services))
+      .catch((error: unknown) => log('error', { job: 'round', error: messageOf(error) }));
+    return round;
+  };
+  const keepTicking = async (): Promise<void> => {
+    await tick();
+    if (!closing) timer = setTimeout(keepTicking, TICK);
+  };
+  void keepTicking();
+
+  const shutDown = async (): Promise<void> => {
+    clearTimeout(timer);
+    const idle = setInterval(() => http.closeIdleConnections(), 50);
+    const impatience = setTimeout(() => http.closeAllConnections(), SHUTDOWN_GRACE);
+    await Promise.all([once(http.close(), 'close'), round]);
+    clearInterval(idle);
+    clearTimeout(impatience);
+    await store.db.destroy();
+    log('stopped');
+  };
+  const { address, family, port: taken } = http.address() as AddressInfo;
+  log('started', { port: taken });
+  return {
+    url: `http://${family === 'IPv6' ? `[${address}]` : address}:${taken}`,
+    studies: (await store.db.selectFrom('studies').select('id').orderBy('id').execute()).map(({ id }) => id),
+    tick,
+    close: () => (closing ??= shutDown()),
+  };
+}

@@ -1,0 +1,79 @@
+// What a study's denominators and audits need, and no signal reads.
+import { isoTime } from '../../core/time.ts';
+import { recordsOf } from '../records.ts';
+import type { ExportTable } from './tables.ts';
+
+export const LOG_TABLES = {
+  prompts: {
+    file: 'log/prompts.csv',
+    columns: () => [
+      'id',
+      'survey',
+      'trigger',
+      'due',
+      'expires',
+      'postponed',
+      'cancelled',
+      'delivery',
+      'answer',
+    ],
+    async *rows({ db }, { id }) {
+      const rows = await db
+        .selectFrom('prompts')
+        .selectAll()
+        .where('participant', '=', id)
+        // One that is still to come is not yet part of any denominator.
+        .where((is) => is.or([is('delivery', 'is not', null), is('answer', 'is not', null)]))
+        .orderBy('due')
+        .execute();
+      yield rows.map((own) => ({
+        ...own,
+        due: isoTime(own.due),
+        expires: isoTime(own.expires),
+        postponed: Number(own.postpone_minutes === 0),
+      }));
+    },
+  },
+  settings: {
+    file: 'log/settings.csv',
+    columns: () => ['time', 'received', 'timezone', 'wakes', 'sleeps', 'quit_date', 'prompts'],
+    async *rows({ db }, { id }) {
+      yield (await recordsOf(db, id, 'settings')).map(
+        ({ time, received, changes: { prompts, quitDate, ...others } }) => ({
+          ...others,
+          time: isoTime(time),
+          received: isoTime(received),
+          quit_date: quitDate,
+          prompts: prompts === undefined ? undefined : Number(prompts),
+        }),
+      );
+    },
+  },
+  consents: {
+    file: 'log/consents.csv',
+    columns: () => ['time', 'version', 'kinds'],
+    async *rows({ db }, { id, withdrawn }) {
+      const rows = await db
+        .selectFrom('consents')
+        .selectAll()
+        .where('participant', '=', id)
+        .orderBy('time')
+        .execute();
+      yield rows.map(({ time, version, kinds }) => ({ time: isoTime(time), version, kinds }));
+      if (withdrawn !== null) yield [{ time: isoTime(withdrawn), kinds: 'withdrawn' }];
+    },
+  },
+  rejections: {
+    file: 'log/rejections.csv',
+    columns: () => ['id', 'received', 'reason'],
+    async *rows({ db }, { id }) {
+      const rows = await db
+        .selectFrom('rejections')
+        .selectAll()
+        .where('participant', '=', id)
+        .orderBy('received')
+        .execute();
+      yield rows.map((own) => ({ ...own, received: isoTime(own.received) }));
+    },
+  },
+} satisfies Record<string, ExportTable>;

@@ -1,0 +1,89 @@
+import { sql } from 'kysely';
+import { audit } from './audit.node.ts';
+import type { Person } from './participants.ts';
+import { removePhotos } from './photo-files.node.ts';
+import { planPrompts } from './prompts.ts';
+import type { Store } from './store.node.ts';
+
+const SCRUB = 'scrub';
+
+/** Keeps what was collected, and ends prompts and collection. */
+export async function withdraw({ db }: Store, person: Person, actor: string, now: number): Promise<void> {
+  if (person.withdrawn !== null) return;
+  await db.transaction().execute(async (transaction) => {
+    await transaction
+      .updateTable('participants')
+      .set({ withdrawn: now, push: null })
+      .where('id', '=', person.id)
+      .execute();
+    await planPrompts(transaction, { ...person, withdrawn: now }, now);
+    await audit(transaction, now, { actor, action: 'withdraw', study: person.study, participant: person.id });
+  });
+}
+
+/**
+ * Deleted rows are zeroed, but copies linger in the write-ahead log and in the gaps of pages. This rewrites
+ * the file, if an erasure has asked for it. A reader in another process can hold it up until a later call.
+ */
+export async function scrub({ db }: Store): Promise<void> {
+  await db.connection().execute(async (connection) => {
+    const wanted = await connection
+      .selectFrom('server_state')
+      .select('value')
+      .where('name', '=', SCRUB)
+      .executeTakeFirst();
+    if (!wanted) return;
+    if (wanted.value === '"rewrite"') {
+      await sql`vacuum`.execute(connection);
+      await connection
+        .updateTable('server_state')
+        .set({ value: '"empty the log"' })
+        .where('name', '=', SCRUB)
+        .execute();
+    }
+    // Waiting for that reader would stall every request.
+    await sql`pragma busy_timeout = 0`.execute(connection);
+    const { rows } = await sql<{ busy: number }>`pragma wal_checkpoint(truncate)`
+      .execute(connection)
+      .finally(() => sql`pragma busy_timeout = 10000`.execute(connection));
+    if (rows[0].busy === 0) await connection.deleteFrom('server_state').where('name', '=', SCRUB).execute();
+  });
+}
+
+/** Leaves only a count for the study, and a flag on each model that may have learned from them. */
+export async function erase(
+  store: Store,
+  { id, study, joined }: Person,
+  actor: string,
+  now: number,
+): Promise<void> {
+  await store.db.transaction().execute(async (db) => {
+    const { numDeletedRows } = await db
+      .deleteFrom('participants')
+      .where('id', '=', id)
+      .executeTakeFirstOrThrow();
+    if (numDeletedRows === 0n) return;
+    await db
+      .updateTable('studies')
+      .set((of) => ({ erased: of('erased', '+', 1) }))
+      .where('id', '=', study)
+      .execute();
+    await db
+      .updateTable('models')
+      .set((of) => ({ erased_since: of('erased_since', '+', 1) }))
+      .where('study', '=', study)
+      .where('kind', '!=', 'backbone')
+      .where('created', '>=', joined)
+      .execute();
+    await audit(db, now, { actor, action: 'erase', study });
+    const value = '"rewrite"';
+    await db
+      .insertInto('server_state')
+      .values({ name: SCRUB, value })
+      .onConflict((on) => on.column('name').doUpdateSet({ value }))
+      .execute();
+    // Before the commit, so that a crash cannot leave photos that nothing points to.
+    await removePhotos(store, id);
+  });
+  await scrub(store);
+}

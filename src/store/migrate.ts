@@ -1,0 +1,23 @@
+import { type Kysely, type Migration, sql } from 'kysely';
+import { UnlitError } from '../core/errors.ts';
+import * as studies from './migrations/001-studies.ts';
+import type { Db } from './tables.ts';
+
+/** A released migration is never edited, and a database's format is how many it has had. */
+const MIGRATIONS: Migration[] = [studies];
+
+/** All in one transaction, which Kysely's own migrator does not use on SQLite. */
+export async function migrate(db: Db, file: string): Promise<void> {
+  await db.transaction().execute(async (transaction) => {
+    await sql`create table if not exists migrations (number integer primary key)`.execute(transaction);
+    const done = (await sql`select number from migrations`.execute(transaction)).rows.length;
+    if (done > MIGRATIONS.length) {
+      const problem = `The database has format ${done}, and this Unlit reads up to ${MIGRATIONS.length}.`;
+      throw new UnlitError('bad-input', problem, 'Upgrade Unlit.', { file });
+    }
+    for (let number = done + 1; number <= MIGRATIONS.length; number++) {
+      await MIGRATIONS[number - 1].up(transaction as unknown as Kysely<unknown>);
+      await sql`insert into migrations values (${number})`.execute(transaction);
+    }
+  });
+}

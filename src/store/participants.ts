@@ -1,0 +1,59 @@
+import type { Clock } from '../core/time.ts';
+import { type Phase, phaseOn } from '../trial/phases.ts';
+import type { ConsentKind, Protocol } from '../trial/protocol.ts';
+import { clockOf, type Preferences, quitDateOf } from '../trial/settings.ts';
+import { protocolOf, type Versioned } from './studies.ts';
+import type { Db, Tables } from './tables.ts';
+
+export interface Person extends Preferences, Versioned {
+  id: string;
+  study: string;
+  joined: number;
+  startDate: string;
+  withdrawn: number | null;
+  seed: number;
+  planned: number;
+  consent: { version: number; kinds: ConsentKind[] };
+  clock: Clock;
+}
+
+function personFrom(row: Tables['participants'], current: Versioned): Person {
+  const { id, study, joined, start_date: startDate, withdrawn, seed, planned } = row;
+  const preferences: Preferences = JSON.parse(row.preferences);
+  return {
+    ...preferences,
+    ...current,
+    ...{ id, study, joined, startDate, withdrawn, seed, planned },
+    quitDate: quitDateOf(preferences.quitDate, current.protocol, startDate),
+    consent: JSON.parse(row.consent),
+    clock: clockOf(preferences),
+  };
+}
+
+export async function findPerson(db: Db, id: string): Promise<Person | undefined> {
+  const row = await db.selectFrom('participants').selectAll().where('id', '=', id).executeTakeFirst();
+  return row && personFrom(row, (await protocolOf(db, row.study)) as Versioned);
+}
+
+export async function peopleIn(db: Db, study: string): Promise<Person[]> {
+  const current = (await protocolOf(db, study)) as Versioned;
+  const rows = await db
+    .selectFrom('participants')
+    .selectAll()
+    .where('study', '=', study)
+    .orderBy('id')
+    .execute();
+  return rows.map((row) => personFrom(row, current));
+}
+
+export function phaseAt(person: Person, instant: number): Phase | undefined {
+  return phaseOn(person.clock.day(instant), person.protocol, person);
+}
+
+/** It takes both the study's protocol and the person's consent. */
+export function mayCollect(
+  { consent, protocol }: { consent: Person['consent']; protocol: Protocol },
+  kind: ConsentKind,
+): boolean {
+  return consent.kinds.includes(kind) && protocol.consent.kinds[kind] !== undefined;
+}

@@ -1,0 +1,106 @@
+// Times are instants, flags are 0 or 1, and a `Json` is text, so that SQLite and PostgreSQL agree.
+import type { Kysely } from 'kysely';
+
+type Json = string;
+/** SQLite's driver gives an ArrayBuffer. */
+type Bytes = Uint8Array | ArrayBuffer;
+
+export const ROLES = ['analyst', 'coordinator', 'admin'] as const;
+export type Role = (typeof ROLES)[number];
+
+/** `unknown` covers a push that may or may not have gone out, which is never sent again. */
+export type Delivery = 'pushed' | 'in-app' | 'unknown' | 'refused' | 'missed';
+
+export interface Tables {
+  server_state: { name: string; value: Json };
+  /** `erased` is all that remains of those who were. */
+  studies: { id: string; version: number; erased: number };
+  protocols: { study: string; version: number; created: number; body: Json };
+  participants: {
+    id: string;
+    study: string;
+    joined: number;
+    start_date: string;
+    withdrawn: number | null;
+    seed: number;
+    consent: Json;
+    preferences: Json;
+    recovery_hash: string;
+    push: Json | null;
+    /** When the prompts were last laid out; 0 if they must be again. */
+    planned: number;
+  };
+  invitations: { hash: string; study: string; created: number; participant: string | null };
+  devices: { hash: string; participant: string; created: number };
+  loggers: {
+    participant: string;
+    hash: string;
+    source: string;
+    last_received: number | null;
+    last_problem: string | null;
+  };
+  consents: { participant: string; id: string; time: number; version: number; kinds: string };
+  records: {
+    participant: string;
+    id: string;
+    kind: string;
+    time: number;
+    received: number;
+    trigger: string;
+    body: Json;
+  };
+  chunks: {
+    participant: string;
+    id: string;
+    time: number;
+    received: number;
+    trigger: string;
+    source: string;
+    readings: number;
+    data: Bytes;
+  };
+  photos: {
+    participant: string;
+    id: string;
+    backbone: string | null;
+    features: Bytes | null;
+    has_file: number;
+  };
+  rejections: { participant: string; id: string; received: number; reason: string };
+  prompts: {
+    participant: string;
+    id: string;
+    survey: string;
+    trigger: string;
+    due: number;
+    expires: number;
+    /** 0 once it has been put off. */
+    postpone_minutes: number;
+    /** Whether it was moved or cancelled after a phone may have fetched it. */
+    replanned: number;
+    cancelled: number;
+    answer: string | null;
+    delivery: Delivery | null;
+    push_after: number;
+  };
+  staff: { hash: string; name: string; role: Role; study: string | null; created: number };
+  audit: {
+    id: string;
+    time: number;
+    actor: string;
+    action: string;
+    study: string | null;
+    participant: string | null;
+  };
+  models: {
+    id: string;
+    study: string;
+    kind: string;
+    created: number;
+    outputs: Json;
+    active: number;
+    erased_since: number;
+  };
+}
+
+export type Db = Kysely<Tables>;
