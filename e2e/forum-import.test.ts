@@ -64,7 +64,7 @@ describe('reddit', () => {
     expect(rows).toEqual(expected);
     expect(remarks).toMatchObject({
       'skipped, as from another subreddit': 1,
-      'merged with another copy or version': 1,
+      'skipped, as a later copy of a post': 1,
     });
     expect(readdirSync(out)).toEqual(['posts.jsonl']);
   });

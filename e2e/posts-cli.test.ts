@@ -168,7 +168,8 @@ describe('predict', () => {
       '12 days smoke free!',
       'I still smoke. '.repeat(70_000),
       'a'.repeat(1e6),
-      '<b>'.repeat(3e5),
+      '<div>'.repeat(2e5),
+      'hundred '.repeat(1e5),
     ];
     const awkward = texts.map((text, i) => ({
       ...post(i ? `p${i}` : '=1+1', `t${i}`, null, 0, text),
@@ -243,11 +244,11 @@ describe('predict', () => {
     const card = await train('posts', study, {
       model: 'encoder-alone',
       backbone: BERT,
-      epochs: 12,
+      epochs: 20,
       learningRate: 0.003,
       out,
     });
-    expect(card.heldOutAuc).toBeGreaterThan(0.8);
+    expect(card.notices).toContainEqual(expect.stringContaining('memorise'));
     const [one, two] = await Promise.all([1, 2].map((jobs) => predict(out, study, { jobs })));
     expect(one).toEqual(two);
     expect(

@@ -44,7 +44,9 @@ test('from an empty folder to an export: what was acknowledged survives a kill, 
     qr,
   );
   expect([link, ...readdirSync(qr)]).toEqual(
-    [/^https:\/\/study.example.org\/app\/#join=\w{20}\n$/, /\.svg$/].map(expect.stringMatching),
+    [/^https:\/\/study.example.org\/app\/#join=\w{20}\n$/, /\.svg$/].map((pattern) =>
+      expect.stringMatching(pattern),
+    ),
   );
   const deviceToken = newToken();
   await first.post('/api/join', {

@@ -97,7 +97,9 @@ describe('records', () => {
     );
     expect(accepted).toHaveLength(1);
     expect(rejected.map(({ reason }) => reason)).toEqual(
-      [/^event/, /consent/, /urge/, /no such survey/, /future/].map(expect.stringMatching),
+      [/^event/, /consent/, /urge/, /no such survey/, /future/].map((pattern) =>
+        expect.stringMatching(pattern),
+      ),
     );
     expect(await rowsOf(person, 'log/rejections.csv')).toHaveLength(5);
   });

@@ -179,6 +179,8 @@ describe('access', () => {
     const { token } = await server.join();
     expect((await server.call('POST /api/join', undefined, 'x'.repeat(65_000))).status).toBe(413);
     expect((await server.call('POST /api/me/records', token, '['.repeat(100_000))).status).toBe(400);
+    const unmeasured = { method: 'POST', duplex: 'half', body: new Blob(['x'.repeat(65_000)]).stream() };
+    expect((await fetch(`${server.url}/api/join`, unmeasured)).status).toBe(413);
     const guesses = [];
     for (let i = 0; i <= 120; i++)
       guesses.push(await server.call('GET /api/me', 'guess', undefined, { 'x-forwarded-for': `${i}, one` }));

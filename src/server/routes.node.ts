@@ -29,10 +29,10 @@ export const ROUTES: Route[] = [
     path: '/api/openapi.json',
     summary: 'This document',
     access: 'public',
-    returns: ['application/json'],
+    returns: z.object({}).loose(),
     async handle() {
       document ??= openApiOf(ROUTES);
-      return Response.json(document);
+      return { ...document };
     },
   }),
   ...joiningRoutes,

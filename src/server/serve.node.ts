@@ -61,7 +61,7 @@ export async function serve({
     onLog({ time: new Date(now()).toISOString(), event, ...details });
   const services: Services = { store, now, log, pusher: await openPusher(store.db, url, pushOrigins) };
   const app = createApp(services, { ...DEFAULT_RATES, perToken: rateLimit });
-  const http = createAdaptorServer({ fetch: app.fetch, overrideGlobalObjects: false }) as HttpServer;
+  const http = createAdaptorServer({ fetch: app.fetch }) as HttpServer;
   await once(http.listen(port, host), 'listening').catch(async (error: unknown) => {
     await store.db.destroy();
     throw new UnlitError(

@@ -50,6 +50,8 @@ function authorNamed({ community: { authors }, study }: Scoring, name: string): 
 async function journeys(scoring: Scoring, rows: Rows, hooks: RunHooks): Promise<Map<number, Journey>> {
   const { label, author } = scoring.community;
   const open = rows.filter((row) => label[row] === UNLABELLED && author[row] !== NOBODY);
+  if (scoring.community.authors.length === 0)
+    hooks.onNote?.('No post has an author, so there is no timeline.');
   if (open.length > 0) hooks.onNote?.('The status of each unlabelled post is a model’s guess.');
   return journeysOf(scoring.community, await scoreRows(scoring, open, hooks.onProgress), rows);
 }

@@ -3,7 +3,8 @@ import { STATUSES } from '../../core/records.ts';
 import { NOBODY } from '../../study/forum.ts';
 import type { Chances } from './chances.ts';
 import type { Community } from './community.ts';
-import { abstinenceAt } from './features/domain.ts';
+import { markerOf } from './features/domain.ts';
+import { abstinenceOf, admitsRelapse } from './text/abstinence.ts';
 import { type Attempt, attemptsOf, type Sign, type Stage, stageOf } from './timeline.ts';
 
 export interface Journey {
@@ -17,11 +18,15 @@ function signAt(community: Community, [quit, smoking]: Chances, row: number): Si
   const status =
     STATUSES[community.label[row]] ??
     (quit[row] >= 0.5 ? 'quit' : smoking[row] >= 0.5 ? 'smoking' : 'unclear');
+  const [marker, tokens] = [markerOf(community), community.tokens[row]];
+  const marks = status === 'unclear' ? [] : marker.marks(tokens);
+  const stated = status === 'quit' ? abstinenceOf(marker, tokens, marks) : undefined;
   return {
     row,
     time: community.time[row],
     status,
-    stated: status === 'quit' ? abstinenceAt(community, row) : undefined,
+    stated,
+    admitsRelapse: admitsRelapse(marker, tokens, marks),
   };
 }
 

@@ -4,7 +4,8 @@ import { DAY } from '../../core/time.ts';
 import { attemptsOf, stageOf } from './timeline.ts';
 
 function signs(...posts) {
-  return posts.map(([day, status, days, unit = 1], row) => ({
+  return posts.map(([day, status, days, unit = 1, admitsRelapse], row) => ({
+    admitsRelapse,
     row,
     time: day * DAY,
     status,
@@ -73,6 +74,24 @@ test.each([
     ],
     ['staying-quit', [0, 10, 'relapse'], [20, 40, undefined]],
   ],
+  [
+    'a misread count',
+    [
+      [100, 'quit', 100],
+      [105, 'quit', 3],
+      [110, 'quit', 110],
+    ],
+    ['staying-quit', [0, 110, undefined]],
+  ],
+  [
+    'a slip told of after it',
+    [
+      [30, 'quit', 30],
+      [130, 'quit', undefined, 1, true],
+    ],
+    ['first-days', [0, 30, 'restart'], [130, 130, undefined]],
+  ],
+  ['a first post that tells of a relapse', [[1, 'smoking', undefined, 1, true]], ['after-relapse']],
 ])('%s', (_, posts, expected) => {
   expect(summary(signs(...posts))).toEqual(expected);
 });

@@ -8,6 +8,8 @@ export interface Sign {
   time: number;
   status: Status;
   stated?: Pick<Abstinence, 'days' | 'unit'>;
+  /** Whether it says that its author has just relapsed. */
+  admitsRelapse?: boolean;
 }
 
 export interface Attempt {
@@ -15,7 +17,7 @@ export interface Attempt {
   /** Whether a post gave its length. If none did, it started no later than `started`. */
   isStated: boolean;
   lastSeen: number;
-  /** `relapse`: a later post shows smoking. `restart`: a later post counts from a new start. */
+  /** `relapse`: a later post shows smoking. `restart`: a later quit post tells of a new start. */
   ending: 'relapse' | 'restart' | undefined;
   /** The instant by which it had ended. */
   endedBy: number | undefined;
@@ -33,22 +35,41 @@ export function attemptsOf(signs: readonly Sign[]): Attempt[] {
   const attempts: Attempt[] = [];
   let open: Attempt | undefined;
   // No attempt reaches back past smoking or past the attempt before it, whatever its author counts.
-  let earliest = Number.NEGATIVE_INFINITY;
-  for (const { row, time, status, stated } of signs) {
+  let lastSmoked = Number.NEGATIVE_INFINITY;
+  const earliest = (): number => Math.max(lastSmoked, attempts.at(-2)?.endedBy ?? lastSmoked);
+  for (const { row, time, status, stated, admitsRelapse } of signs) {
     if (status === 'unclear') continue;
     if (status === 'smoking') {
       if (open) Object.assign(open, { ending: 'relapse', endedBy: time });
-      [open, earliest] = [undefined, time];
+      [open, lastSmoked] = [undefined, time];
       continue;
     }
     const started = time - (stated?.days ?? 0) * DAY;
-    const slack = stated
-      ? (Math.max(1, stated.unit) + ROUNDING * stated.days) * DAY
-      : Number.POSITIVE_INFINITY;
-    // Longer ago than the author now counts, they were already abstinent.
-    if (open && started - slack > open.started + (open.isStated ? ROUNDING * (time - open.started) : 0)) {
+    const isRecount = (attempt: Attempt): boolean => {
+      if (!stated) return admitsRelapse === true;
+      const ownSlack = (Math.max(1, stated.unit) + ROUNDING * stated.days) * DAY;
+      return (
+        started - attempt.started > ownSlack + (attempt.isStated ? ROUNDING * (time - attempt.started) : 0)
+      );
+    };
+    // A restart is only inferred. A count that reaches back past it shows that something was misread.
+    for (
+      let before = attempts.at(-2);
+      open && stated && before?.ending === 'restart';
+      before = attempts.at(-2)
+    ) {
+      if (Math.abs(started - before.started) >= Math.abs(started - open.started) || isRecount(before)) break;
+      attempts.pop();
+      open = Object.assign(before, {
+        ending: undefined,
+        endedBy: undefined,
+        lastSeen: open.lastSeen,
+        rows: [...before.rows, ...open.rows],
+      });
+    }
+    if (open && isRecount(open)) {
       Object.assign(open, { ending: 'restart', endedBy: Math.max(started, open.lastSeen) });
-      [open, earliest] = [undefined, open.lastSeen];
+      open = undefined;
     }
     if (!open) {
       open = {
@@ -63,7 +84,7 @@ export function attemptsOf(signs: readonly Sign[]): Attempt[] {
     }
     // The first length stated is the shortest, and so the most exact.
     if (stated && !open.isStated)
-      [open.started, open.isStated] = [Math.max(earliest, Math.min(open.started, started)), true];
+      [open.started, open.isStated] = [Math.max(earliest(), Math.min(open.started, started)), true];
     open.lastSeen = time;
     open.rows.push(row);
   }
@@ -78,7 +99,9 @@ export function daysOf({ started, lastSeen }: Attempt): number {
 /** As of the author's last post that showed a status. Silence since then is not abstinence. */
 export function stageOf(signs: readonly Sign[], attempts: readonly Attempt[]): Stage {
   const last = attempts.at(-1);
-  if (!last) return signs.some(({ status }) => status === 'smoking') ? 'preparing' : 'unknown';
+  const smoking = signs.filter(({ status }) => status === 'smoking');
+  if (!last && smoking.some(({ admitsRelapse }) => admitsRelapse)) return 'after-relapse';
+  if (!last) return smoking.length > 0 ? 'preparing' : 'unknown';
   if (last.ending) return 'after-relapse';
   return daysOf(last) < FIRST_DAYS ? 'first-days' : 'staying-quit';
 }

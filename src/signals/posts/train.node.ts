@@ -22,6 +22,8 @@ export interface PostCard extends ModelCard, Scorer {
 
 const RETROSPECTIVE =
   'This model reads the replies that came after a post, so it cannot score a post as it is written.';
+const NO_AUTHORS =
+  'No training post had an author, so this model may hold words that one person used in several threads.';
 const MAY_MEMORISE =
   'A fine-tuned encoder can memorise its training posts. Share it as you would share them.';
 
@@ -61,6 +63,7 @@ export function train(
       notices: [
         ...(simulated ? [TRAINED_ON_SIMULATION] : []),
         ...(retrospective ? [RETROSPECTIVE] : []),
+        ...(community.authors.length === 0 ? [NO_AUTHORS] : []),
         ...(usesEncoder([model]) ? [MAY_MEMORISE] : []),
       ],
       trainedOn: { ...summariseForum(community), simulated },

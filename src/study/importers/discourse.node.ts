@@ -99,7 +99,8 @@ export async function* importDiscourse(source: string, importing: Importing): As
   const ids = new Map(posts.map(({ id, topic_id, post_number }) => [address(topic_id, post_number), id]));
   for (const own of posts.sort((a, b) => a.created_at - b.created_at)) {
     if (own.post_type === WHISPER || privateTopics.has(own.topic_id)) importing.tell('skipped, as private');
-    else if (own.post_type === SMALL_ACTION) importing.tell('skipped, as a notice of the forum itself');
+    else if (own.post_type === SMALL_ACTION || own.username === 'system')
+      importing.tell('skipped, as a notice of the forum itself');
     else {
       if (own.username && own.user_created_at) importing.joined.set(own.username, own.user_created_at);
       const opens = own.post_number === 1;

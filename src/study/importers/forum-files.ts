@@ -36,7 +36,7 @@ export function forumFiles(
           { file: source },
         );
       const lines = batch.map((post) => {
-        if (ids.has(post.id)) tell('merged with another copy or version');
+        if (ids.has(post.id)) tell('skipped, as a later copy of a post');
         if (ids.has(post.id)) return '';
         ids.add(post.id);
         threads.add(post.thread);

@@ -12,16 +12,13 @@ const record = z
     id: identifier,
     author: writing,
     created_utc: instant,
-    title: z.string().optional(),
+    title: z.string().nullish(),
     selftext: writing,
     body: writing,
-    link_id: z.string().optional(),
+    link_id: z.string().nullish(),
     parent_id: identifier.nullish(),
   })
-  .refine(
-    ({ title, link_id }) => title !== undefined || link_id !== undefined,
-    'it has neither title nor link_id',
-  );
+  .refine(({ title, link_id }) => typeof (link_id ?? title) === 'string', 'it has neither title nor link_id');
 
 /** Submissions and comments are numbered apart, so only Reddit's prefixes keep their ids distinct. */
 function prefixed(id: string, prefix: string): string {

@@ -129,3 +129,10 @@ test('no feature of a post changes with what came after it, or with the order of
     { seed: 1, numRuns: 40 },
   );
 });
+
+test('no part of a name is learned, however it is spelt', async () => {
+  const names = ['Marguerite Okafor', 'jane.doherty', 'quokka-lady', '42wombat', 'Zebulon', 'sunny-morning'];
+  const text = "Thanks Marguerite, jane.doherty, quokka-lady and 42wombat. Zebulon's right. A sunny day";
+  const community = await communityOf(names.map((name, i) => post(`p${i}`, `p${i}`, name, i, text, 'quit')));
+  expect(learn('unigrams', community, 5)).toEqual(['dai', 'right', 'sunni', 'thank']);
+});

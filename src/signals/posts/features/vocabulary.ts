@@ -1,9 +1,8 @@
 import { groupRows, type Rows } from '../../../core/numbers.ts';
 import { NOBODY } from '../../../study/forum.ts';
 import type { Community } from '../community.ts';
-import { STOP_WORDS } from '../text/stop-words.ts';
 import { type Spelling, Terms } from '../text/terms.ts';
-import { perCommunity } from './set.ts';
+import { namesOf } from './names.ts';
 
 export interface Vocabulary {
   /** Sorted, so that no result depends on the order of the posts. */
@@ -11,12 +10,6 @@ export interface Vocabulary {
   /** How many of the posts hold each. */
   posts: number[];
 }
-
-/** Members greet each other by name. A name that is also an everyday word gives nobody away. */
-const namesOf = perCommunity(({ authors, lexicon }) => {
-  const everyday = new Set([...STOP_WORDS, ...Object.values(lexicon).flat()]);
-  return new Set(authors.map((name) => name.toLowerCase()).filter((name) => !everyday.has(name)));
-});
 
 /**
  * The terms that at least `minAuthors` authors used in `rows`, without authors' names. Posts with no

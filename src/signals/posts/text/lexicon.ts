@@ -32,8 +32,10 @@ export const SMOKING_LEXICON: Lexicon = {
   other_people: phrases(`you, your, yours, you're, you've, you'll, ur, he, he's, his, she, she's, her, they,
     they've, their, someone, anyone, people, my friend, a friend, my wife, my husband, my partner, my boyfriend,
     my girlfriend, my bf, my gf, my mom, my mum, my mother, my dad, my father, my brother, my sister, my son,
-    my daughter, my grandma, my grandpa, my uncle, my aunt`),
-  praise: phrases('congrats, congratulations, congratz, grats, well done, good job, great job, way to go'),
+    my daughter, my grandma, my grandpa, my uncle, my aunt, my coworker, my colleague, my boss, mom, mum, dad`),
+  praise: phrases(
+    'congrats, congratulations, congratz, grats, well done, good job, great job, way to go, proud of you',
+  ),
   using: phrases(`smoke, smokes, smoked, smoking, smoker, cigarette, cigarettes, cig, cigs, ciggy, ciggies,
     fags, tobacco, nicotine, nic, puff, drag, pack, packs, vape, vaped, vaping, habit, addiction, addicted`),
   stopping:
@@ -61,7 +63,7 @@ export const SMOKING_LEXICON: Lexicon = {
   minute: phrases('minute, minutes, min, mins'),
   hour: phrases('hour, hours, hr, hrs, h'),
   day: phrases('day, days, d'),
-  week: phrases('week, weeks, wk, wks'),
+  week: phrases('week, weeks, wk, wks, w'),
   month: phrases('month, months, mo, mos, mth, mths'),
   year: phrases('year, years, yr, yrs'),
 };

@@ -103,11 +103,12 @@ export class Marker {
     for (let end = start + 1; ; end++) {
       const { value, form } = numeral;
       const inWords = !/^\d/.test(this.#at(start).text);
-      const joins = inWords && value >= 20 && ['-', 'and'].includes(this.#at(end).text);
+      const joins = inWords && value >= 20 && this.#at(end).text === (value % 100 === 0 ? 'and' : '-');
       const { numeral: next, text } = this.#at(joins ? end + 1 : end);
       if (ORDINAL_ENDINGS.has(text)) return { value, form: 'ordinal', end: end + 1 };
       if (!next || !inWords || next.form === 'article' || form === 'ordinal') return { value, form, end };
-      if (text === 'hundred' || text === 'couple') numeral = { value: value * next.value, form: 'count' };
+      if ((text === 'hundred' && value < 10) || (text === 'couple' && form === 'article'))
+        numeral = { value: value * next.value, form: 'count' };
       else if (value >= 20 && value % 10 === 0 && next.value < (value % 100 === 0 ? 100 : 10))
         numeral = { value: value + next.value, form: next.form };
       else return { value, form, end };
@@ -123,9 +124,21 @@ export class Marker {
     );
   }
 
+  /** "1/2" or "3 1/2". */
+  #fractionAt(start: number): (Numeral & { end: number }) | undefined {
+    const at = this.#at(start + 1).text === '/' ? start : start + 1;
+    if (this.#at(at).text !== '1' || this.#at(at + 1).text !== '/' || this.#at(at + 2).text !== '2')
+      return undefined;
+    return {
+      value: (at > start ? (this.#at(start).numeral?.value ?? 0) : 0) + 0.5,
+      form: 'count',
+      end: at + 3,
+    };
+  }
+
   #countedSpanAt(start: number): Span | undefined {
     const isHalf = this.#at(start).text === 'half';
-    const number = this.#numberAt(isHalf ? start + 1 : start);
+    const number = this.#fractionAt(start) ?? this.#numberAt(isHalf ? start + 1 : start);
     if (!number) return undefined;
     let { value, end } = number;
     if (this.#halfAt(end)) [value, end] = [value + 0.5, end + 3];

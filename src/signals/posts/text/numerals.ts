@@ -18,7 +18,12 @@ const WORDS = new Map([
   ),
   ...counting('twenty thirty forty fifty sixty seventy eighty ninety hundred', 'count', 20, 10),
   ...counting('couple', 'count', 2),
-  ...counting('first second third fourth fifth sixth seventh eighth ninth tenth', 'ordinal', 1),
+  ...counting(
+    `first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth thirteenth fourteenth
+    fifteenth sixteenth seventeenth eighteenth nineteenth twentieth`,
+    'ordinal',
+    1,
+  ),
 ]);
 
 export function numeralOf(word: string): Numeral | undefined {

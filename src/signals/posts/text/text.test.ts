@@ -95,6 +95,14 @@ describe('the length of abstinence', () => {
     ['Almost caved at 6 days clean', 6],
     ['Day 9 | I quit 2 years ago too, for a while.', 9],
     ['One year! | ', 365.25],
+    ['Thank you all, 30 days smoke free!', 30],
+    ["I never thought I'd reach 100 days smoke free", 100],
+    ['>100 days smoke free!', 100],
+    ['1 1/2 years smoke free', 547.875],
+    ["I'm forty and two days smoke free", 2],
+    ['I relapsed last night. Day 1 again.', 1],
+    ['First year smoke free starts today', 1],
+    ['Cravings last <a minute now. I am 40 days smoke free and saved >$300', 40],
     ['I smoked a pack a day for 15 years. Today is day 4.', 4],
   ])('in %j is %d days', (text, days) => {
     expect(reading(text).days).toBeCloseTo(days, 6);
@@ -122,6 +130,20 @@ describe('the length of abstinence', () => {
     'I quit for 3 months in 2019',
     'I started smoking 10 years ago',
     'The first 3 days are the worst',
+    'Day 3 was the hardest for me',
+    'Walked 30 minutes today without coughing',
+    'I spent 4 days in ICU',
+    "I'm 3 months pregnant",
+    "It's been two weeks since my dad died",
+    'I am on day 5 of Chantix',
+    'I quit my job 3 weeks ago',
+    '2 years sober from alcohol',
+    'Tom has been smoke free for 2 years',
+    "100 days! That's amazing, so proud of you!",
+    '3 days until my quit date',
+    'I made it 5 days last year',
+    '6m 2d',
+    '[quote="bob"]I am 50 days smoke free[/quote] Nice',
   ])('is not in %j', (text) => {
     expect(reading(text).days).toBeUndefined();
   });

@@ -41,7 +41,7 @@ export class Dictionary {
   }
 
   /** Most runs have been seen before, and are then looked up without making a string of them. */
-  #append(text: string, into: number[]): void {
+  #append(text: string, into: number[], mayQuote: boolean): void {
     const runs = this.#runs;
     let startsLine = true;
     for (let at = 0; at < text.length; ) {
@@ -50,8 +50,8 @@ export class Dictionary {
         if (code === NEWLINE && !startsLine) into.push(LINE_END);
         startsLine ||= code === NEWLINE;
         at++;
-      } else if (startsLine && code === QUOTE_MARK) {
-        // A quotation is someone else's words.
+      } else if (mayQuote && startsLine && code === QUOTE_MARK && !/[\d!]/.test(text.charAt(at + 1))) {
+        // A quotation is someone else's words, but ">100 days" and a spoiler's ">!" are none.
         at = text.indexOf('\n', at) + 1 || text.length;
       } else {
         const start = at;
@@ -74,9 +74,9 @@ export class Dictionary {
 
   tokenise(title: string, text: string): number[] {
     const tokens: number[] = [];
-    if (title) this.#append(plainText(title), tokens);
+    if (title) this.#append(plainText(title), tokens, false);
     tokens.push(TITLE_END);
-    this.#append(plainText(text), tokens);
+    this.#append(plainText(text), tokens, true);
     return tokens;
   }
 }
