@@ -68,6 +68,11 @@ export function parseYesNo(text: string, column: string): number {
   );
 }
 
+export function parseSex(text: string): 'female' | 'male' | undefined {
+  if (/^(f|female|woman)$/i.test(text)) return 'female';
+  return /^(m|male|man)$/i.test(text) ? 'male' : undefined;
+}
+
 export function parseChoice<T extends string>(text: string, column: string, choices: readonly T[]): T {
   const choice = choices.find((word) => word === text.toLowerCase());
   if (choice) return choice;

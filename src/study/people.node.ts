@@ -2,18 +2,9 @@ import { basename } from 'node:path';
 import { quote, UnlitError } from '../core/errors.ts';
 import type { RunHooks } from '../core/progress.ts';
 import { Clock, DAY, type Zone, type ZoneChange, zoneNamed } from '../core/time.ts';
-import { parseYesNo } from './cells.ts';
+import { parseSex, parseYesNo } from './cells.ts';
 import { instantOf, type Participant, type Roster } from './roster.ts';
 import type { Table } from './table.node.ts';
-
-const SEXES = new Map<string, Participant['sex']>([
-  ['f', 'female'],
-  ['female', 'female'],
-  ['woman', 'female'],
-  ['m', 'male'],
-  ['male', 'male'],
-  ['man', 'male'],
-]);
 
 function readPlaces({ columns }: Table, { people }: Roster, onNote: RunHooks['onNote']): void {
   for (const column of [...columns.keys()].filter((name) => name.startsWith('smokes_'))) {
@@ -46,7 +37,7 @@ export async function readParticipants(
     person.baseline = baseline;
     if (row.has('timezone')) person.clock = new Clock(zoneNamed(row.text('timezone')));
     if (row.has('quit_date')) person.quitDay = Math.floor(row.time('quit_date').wall / DAY);
-    person.sex = SEXES.get(row.text('sex').toLowerCase());
+    person.sex = parseSex(row.text('sex'));
     try {
       if (row.has('age')) person.age = row.numeric('age');
     } catch {

@@ -1,7 +1,7 @@
 import { mean, type Rows, take } from '../../core/numbers.ts';
 import { DAY, HOUR, MINUTE } from '../../core/time.ts';
 import type { Matrix } from '../../learners/matrix.ts';
-import type { Photo } from '../../study/photos.node.ts';
+import type { Participant } from '../../study/roster.ts';
 
 /** The paper's groups of features. */
 export const GROUPS = ['image', 'demographics', 'places', 'last-cigarette', 'time', 'participant'] as const;
@@ -12,6 +12,13 @@ const SAME_CIGARETTE = 10 * MINUTE;
 const LONGEST_MINUTES = 24 * 60;
 /** Keeps one column of context from outweighing all of the image. */
 const SPREAD = 0.25;
+
+/** Who took a photo, and when: as an instant, and as a wall time. */
+export interface Occasion {
+  person: Pick<Participant, 'age' | 'sex' | 'places' | 'events'>;
+  time: number;
+  wall: number;
+}
 
 /** A feature that is not the image, for every photo, with NaN where it is unknown. */
 export interface ContextColumn {
@@ -26,7 +33,7 @@ export interface ContextScale {
   scale: number;
 }
 
-function minutesSinceCigarette({ person, time }: Photo): number {
+function minutesSinceCigarette({ person, time }: Occasion): number {
   const last = person.events.findLast(
     (own) => own.time < time - SAME_CIGARETTE && own.received <= time && own.event !== 'craving',
   );
@@ -34,11 +41,11 @@ function minutesSinceCigarette({ person, time }: Photo): number {
 }
 
 /** Every column that is known for any photo. `location` is never one. */
-export function contextColumns(photos: readonly Photo[]): ContextColumn[] {
+export function contextColumns(photos: readonly Occasion[]): ContextColumn[] {
   const column = (
     name: string,
     group: Group,
-    of: (photo: Photo) => number | boolean | undefined,
+    of: (photo: Occasion) => number | boolean | undefined,
   ): ContextColumn => ({
     name,
     group,

@@ -4,6 +4,7 @@ import { logLoss } from '../../evaluation/metrics.ts';
 import { auc } from '../../evaluation/ranking.ts';
 import type { Matrix } from '../../learners/matrix.ts';
 import { type ConfirmedSight, fitPersonal, personalLogOdds, type Sight } from './personal.ts';
+import { sightIn } from './sight.ts';
 
 const PERSONAL_VARIANCES = [0, 2, 6];
 
@@ -28,12 +29,11 @@ export function sightOf(
   { logOdds, embedding }: Omit<Scored, 'rows'>,
   index: number,
   output: number,
-  { slope, intercept }: Pick<OutputTuning, 'slope' | 'intercept'>,
+  tuning: Pick<OutputTuning, 'slope' | 'intercept'>,
 ): Sight {
-  return {
-    embedding: embedding.values.subarray(index * embedding.columns, (index + 1) * embedding.columns),
-    logOdds: slope * logOdds.values[index * logOdds.columns + output] + intercept,
-  };
+  const rowOf = ({ values, columns }: Matrix): Float32Array =>
+    values.subarray(index * columns, (index + 1) * columns);
+  return sightIn({ output: rowOf(logOdds), embedding: rowOf(embedding) }, output, tuning);
 }
 
 /** Each person's labelled photos among those scored, in order of time. */

@@ -2,6 +2,7 @@ import { readFile, stat } from 'node:fs/promises';
 import { createRequire } from 'node:module';
 import sharp, { type Sharp } from 'sharp';
 import { messageOf } from '../../core/errors.ts';
+import { tintOf } from './heat.ts';
 
 /** The largest phone cameras take 200 million, but store 50 million or fewer by default. */
 const MOST_PIXELS = 120e6;
@@ -66,13 +67,7 @@ export function thumbnail(path: string): Promise<Uint8Array> {
 /** The photo, without its metadata, tinted red where `heat` (a square grid) is positive and blue where negative. */
 export function withHeat(path: string, heat: Float32Array): Promise<Uint8Array> {
   const side = Math.sqrt(heat.length);
-  const strongest = Math.max(1e-9, ...heat.map(Math.abs));
-  const tint = Uint8Array.from(
-    [...heat].flatMap((value) => [
-      ...(value > 0 ? [255, 40, 0] : [0, 110, 255]),
-      (170 * Math.abs(value)) / strongest,
-    ]),
-  );
+  const tint = tintOf(heat, 1e-9);
   return withPhoto(path, async (image) => {
     const { data, info } = await image
       .resize(640, 640, { fit: 'inside' })

@@ -10,7 +10,8 @@ import { scorer } from './card.ts';
 import { withPhotoCrew } from './look.node.ts';
 import { personaliseOptions } from './options.ts';
 import { fitPersonal } from './personal.ts';
-import { lookWith, sightIn } from './scoring.node.ts';
+import { lookWith } from './scoring.node.ts';
+import { sightIn } from './sight.ts';
 import type { PhotoCard } from './train.node.ts';
 
 const PERSONALISED =
@@ -55,7 +56,7 @@ export function personalise(
     const outputs = model.outputs.map((own, output) => {
       const confirmed = photos.flatMap(({ labels }, row) => {
         const label = labels[PHOTO_LABELS.indexOf(own.name)];
-        return looks[row] && !Number.isNaN(label) ? { ...sightIn(looks[row], model, output), label } : [];
+        return looks[row] && !Number.isNaN(label) ? { ...sightIn(looks[row], output, own), label } : [];
       });
       return { ...own, personal: fitPersonal(confirmed, own.personalVariance) };
     });

@@ -9,18 +9,15 @@ import type { SavedModel, Scores } from '../signal.node.ts';
 import { type Scorer, scorer } from './card.ts';
 import { withPhotoCrew } from './look.node.ts';
 import { predictOptions } from './options.ts';
-import { personalLogOdds } from './personal.ts';
-import { findSubjects, lookWith, sightIn } from './scoring.node.ts';
+import { findSubjects, lookWith } from './scoring.node.ts';
+import { logOddsIn } from './sight.ts';
 import type { Look } from './worker.node.ts';
 
 /** An output that the model was not trained for is absent. */
 export type PhotoScore = { file: string } & Partial<Record<PhotoLabel, number>>;
 
 function risksIn(look: Look, model: Scorer): Omit<PhotoScore, 'file'> {
-  const risks = model.outputs.map(({ name, personal }, output) => {
-    const sight = sightIn(look, model, output);
-    return [name, riskFrom(personal ? personalLogOdds(personal, sight) : sight.logOdds)];
-  });
+  const risks = model.outputs.map((own, output) => [own.name, riskFrom(logOddsIn(look, output, own))]);
   return Object.fromEntries(risks);
 }
 

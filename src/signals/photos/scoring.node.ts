@@ -12,7 +12,6 @@ import { type Album, NO_FILE, readAlbum, storedFor } from './album.node.ts';
 import type { Scorer } from './card.ts';
 import { contextColumns, encodeContext } from './context.ts';
 import { lookAtAll, type PhotoCrew, reportUnread } from './look.node.ts';
-import type { Sight } from './personal.ts';
 import type { Look, Optics } from './worker.node.ts';
 
 const PHOTO_ENDING = /\.(jpe?g|png|webp|hei[cf]|avif|tiff?|gif)$/i;
@@ -85,11 +84,4 @@ export async function lookWith(
     hooks,
   );
   return looks.map((look) => (typeof look === 'string' ? undefined : look));
-}
-
-export function sightIn(look: Look, { outputs }: Scorer, output: number): Sight {
-  return {
-    embedding: look.embedding ?? [],
-    logOdds: outputs[output].slope * look.output[output] + outputs[output].intercept,
-  };
 }

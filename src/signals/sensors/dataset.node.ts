@@ -2,7 +2,6 @@ import { UnlitError } from '../../core/errors.ts';
 import { concatRows, type Rows, sum } from '../../core/numbers.ts';
 import type { RunHooks } from '../../core/progress.ts';
 import { Random } from '../../core/random.ts';
-import { SENSORS } from '../../core/records.ts';
 import { allOf, counted, whole } from '../../core/text.ts';
 import { MINUTE } from '../../core/time.ts';
 import { positivesOf } from '../../evaluation/examples.ts';
@@ -11,7 +10,7 @@ import { downsample } from './downsample.ts';
 import { type Labelled, type Labelling, labelWindows, PHASES, type Phase } from './labels.ts';
 import type { TrainSettings } from './options.ts';
 import { type Recording, readRecording } from './recording.node.ts';
-import type { Input } from './series.ts';
+import { type Input, sensorsIn } from './series.ts';
 import type { Windows } from './windows.ts';
 
 /** As in the paper. */
@@ -30,11 +29,6 @@ export interface Dataset extends Recording {
 
 export function inPhase({ phase }: Labelled, rows: Rows, name: Phase): Rows {
   return rows.filter((row) => PHASES[phase[row]] === name);
-}
-
-export function sensorsIn(windows: Windows): Input[] {
-  const bits = windows.sensors.reduce((all, own) => all | own, 0);
-  return SENSORS.filter((_, bit) => bits & (1 << bit));
 }
 
 export function requireWindows({ windows, dropped }: Recording, study: Study): void {

@@ -9,9 +9,9 @@ import { graphOf, parseCard } from '../model-folder.node.ts';
 import { runOptions } from '../options.ts';
 import type { SavedModel, Scores } from '../signal.node.ts';
 import { riskOf, type Scorer, scorer } from './card.ts';
-import { requireWindows, sensorsIn } from './dataset.node.ts';
+import { requireWindows } from './dataset.node.ts';
 import { type Recording, readRecording } from './recording.node.ts';
-import { sensorsAmong } from './series.ts';
+import { sensorsAmong, sensorsIn } from './series.ts';
 import { withWorkers } from './workers.node.ts';
 
 export interface SensorScore {

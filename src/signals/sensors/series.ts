@@ -1,5 +1,5 @@
 import { AXES, CHANNELS, SENSORS, type Sensor } from '../../core/records.ts';
-import { STEPS } from './windows.ts';
+import { STEPS, type Windows } from './windows.ts';
 
 /** What a model may be given. */
 export const INPUTS = [...SENSORS, 'time'] as const;
@@ -11,6 +11,11 @@ export type Series = (typeof SERIES)[number];
 
 export function sensorsAmong(inputs: readonly Input[]): Sensor[] {
   return SENSORS.filter((sensor) => inputs.includes(sensor));
+}
+
+export function sensorsIn(windows: Windows): Input[] {
+  const bits = windows.sensors.reduce((all, own) => all | own, 0);
+  return SENSORS.filter((_, bit) => bits & (1 << bit));
 }
 
 export function axesOf(sensor: Sensor): Series[] {

@@ -1,0 +1,13 @@
+import * as ort from 'onnxruntime-web/wasm';
+import { type Runtime, wrapRuntime } from '../../../../neural/runtime.ts';
+
+export async function bytesOf(file: Blob): Promise<Uint8Array> {
+  return new Uint8Array(await file.arrayBuffer());
+}
+
+/** One thread, as in the CLI, which leaves the other cores to the camera and the page. */
+export function runtimeFrom(wasm: Uint8Array | undefined): Runtime {
+  ort.env.wasm.numThreads = 1;
+  ort.env.wasm.wasmBinary = wasm;
+  return wrapRuntime('wasm', ort);
+}
