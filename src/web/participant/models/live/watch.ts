@@ -1,9 +1,11 @@
+import { sum } from '../../../../core/numbers.ts';
 import type { PhotoLabel } from '../../../../core/records.ts';
 import type { Scorer } from '../../../../signals/photos/card.ts';
 import { contextAt } from '../context.ts';
 import { Engine } from '../engine.ts';
 import { type ModelAccess, modelFiles, offered } from '../files.ts';
 import type { Look } from '../worker/photos.ts';
+import { openCamera } from './camera.ts';
 import { blended } from './steady.ts';
 
 export type Fault = 'refused' | 'no-camera' | 'camera-lost' | 'no-model';
@@ -17,36 +19,29 @@ export interface Watcher {
   onFault(fault: Fault): void;
 }
 
-const CAMERA: MediaStreamConstraints = {
-  video: { facingMode: 'environment', width: 640, height: 480, frameRate: 30 },
-};
-/** One in the network and one waiting, so that the worker never idles and no backlog grows. */
-const FRAMES_IN_HAND = 2;
-
-async function openCamera({ video, onFault }: Watcher, signal: AbortSignal): Promise<void> {
-  const stream = await navigator.mediaDevices.getUserMedia(CAMERA);
-  const [track] = stream.getVideoTracks();
-  // It may have been stopped while the browser was asking for permission.
-  if (signal.aborted) return track.stop();
-  signal.addEventListener('abort', () => {
-    track.stop();
-    video.srcObject = null;
-  });
-  track.onended = () => onFault('camera-lost');
-  video.srcObject = stream;
-  await video.play();
+/** A worker with the model open, and how many frames it has been given and not finished. */
+interface Lane {
+  engine: Engine;
+  outputs: Scorer['outputs'];
+  frames: number;
 }
 
-function lookAtFrames(
-  watcher: Watcher,
-  engine: Engine,
-  outputs: Scorer['outputs'],
-  signal: AbortSignal,
-): void {
-  let inHand = 0;
+async function openLane(access: ModelAccess, signal: AbortSignal): Promise<Lane> {
+  const files = await modelFiles(access, offered(access, 'photos').id, [
+    'model.json',
+    'model.onnx',
+    'head.onnx',
+  ]);
+  signal.throwIfAborted();
+  const engine = new Engine();
+  signal.addEventListener('abort', () => engine.end());
+  return { engine, outputs: await engine.run('openPhotoModel', files), frames: 0 };
+}
+
+function lookAtFrames(watcher: Watcher, lanes: Lane[], signal: AbortSignal): void {
   let steady: Look | undefined;
   let lastAt = 0;
-  const lookAtOne = async (): Promise<void> => {
+  const lookAtOne = async ({ engine, outputs }: Lane): Promise<void> => {
     // A camera has no picture for a moment as the phone turns.
     const image = await createImageBitmap(watcher.video).catch(() => undefined);
     if (!image) return;
@@ -59,11 +54,13 @@ function lookAtFrames(
   const onFrame = (): void => {
     if (signal.aborted) return;
     watcher.video.requestVideoFrameCallback(onFrame);
-    if (inHand === FRAMES_IN_HAND) return;
-    inHand++;
-    lookAtOne()
+    // One frame may wait, so that workers seldom idle and no backlog grows.
+    if (sum(lanes.map(({ frames }) => frames)) > lanes.length) return;
+    const lane = lanes.reduce((freest, own) => (own.frames < freest.frames ? own : freest));
+    lane.frames++;
+    lookAtOne(lane)
       .catch(() => watcher.onFault('no-model'))
-      .finally(() => inHand--);
+      .finally(() => lane.frames--);
   };
   onFrame();
 }
@@ -72,30 +69,25 @@ function lookAtFrames(
 export function watch(given: Watcher): () => void {
   const stopping = new AbortController();
   const { signal } = stopping;
-  const watcher: Watcher = {
-    ...given,
-    onFault(fault) {
-      if (signal.aborted) return;
-      stopping.abort();
-      given.onFault(fault);
-    },
+  const onFault = (fault: Fault): void => {
+    if (signal.aborted) return;
+    stopping.abort();
+    given.onFault(fault);
   };
-  const engine = new Engine();
-  signal.addEventListener('abort', () => engine.end());
-  const camera = openCamera(watcher, signal).catch((error) =>
-    watcher.onFault(error?.name === 'NotAllowedError' ? 'refused' : 'no-camera'),
+  const camera = openCamera(given.video, () => onFault('camera-lost'), signal).catch((error) =>
+    onFault(error?.name === 'NotAllowedError' ? 'refused' : 'no-camera'),
   );
   const run = async (): Promise<void> => {
-    const access = watcher.access();
-    const files = await modelFiles(access, offered(access, 'photos').id, [
-      'model.json',
-      'model.onnx',
-      'head.onnx',
-    ]);
-    const outputs = await engine.run('openPhotoModel', files);
+    const lanes = [await openLane(given.access(), signal)];
     await camera;
-    lookAtFrames(watcher, engine, outputs, signal);
+    lookAtFrames({ ...given, onFault }, lanes, signal);
+    // A second worker takes alternate frames. Where it has no memory to start, the first goes on alone.
+    if (navigator.hardwareConcurrency > 1)
+      await openLane(given.access(), signal).then(
+        (lane) => lanes.push(lane),
+        () => undefined,
+      );
   };
-  run().catch(() => watcher.onFault('no-model'));
+  run().catch(() => onFault('no-model'));
   return () => stopping.abort();
 }

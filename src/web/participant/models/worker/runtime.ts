@@ -5,7 +5,7 @@ export async function bytesOf(file: Blob): Promise<Uint8Array> {
   return new Uint8Array(await file.arrayBuffer());
 }
 
-/** One thread, as in the CLI, which leaves the other cores to the camera and the page. */
+/** One thread, as in the CLI. The live camera uses a second core through a second worker. */
 export function runtimeFrom(wasm: Uint8Array | undefined): Runtime {
   ort.env.wasm.numThreads = 1;
   ort.env.wasm.wasmBinary = wasm;
