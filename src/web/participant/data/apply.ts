@@ -1,0 +1,69 @@
+import { MINUTE } from '../../../core/time.ts';
+import type { ParticipantState } from '../../../server/contract.ts';
+import type { Survey } from '../../../trial/protocol.ts';
+import type { PhoneRecord } from '../../../trial/uploads.ts';
+import type { RecordOf } from './database.ts';
+
+export type Prompt = ParticipantState['prompts'][number];
+export type LoggedEvent = ParticipantState['events'][number];
+
+/** The id of the item that says where the person was. */
+export function placeItemOf(survey: Survey | undefined): string {
+  return survey?.photo?.location ?? 'place';
+}
+
+function changing<Row extends { id: string }>(
+  rows: Row[],
+  id: string | undefined,
+  change: (row: Row) => Partial<Row>,
+): Row[] {
+  return rows.map((row) => (row.id === id ? { ...row, ...change(row) } : row));
+}
+
+function withAnswers(state: ParticipantState, record: RecordOf<'answers'>): ParticipantState {
+  if (record.survey === 'baseline') return { ...state, baseline: record.answers };
+  const place = record.answers[placeItemOf(state.protocol.surveys[record.survey])];
+  return {
+    ...state,
+    prompts: changing(state.prompts, record.prompt, () => ({ answered: true })),
+    events: changing(state.events, record.event, () => (typeof place === 'string' ? { place } : {})),
+  };
+}
+
+/** The state as it will be once the server has the record. Applying a record twice changes nothing more. */
+export function applyRecord(state: ParticipantState, record: PhoneRecord, skew: number): ParticipantState {
+  const time = record.time + skew;
+  switch (record.kind) {
+    case 'event': {
+      const { id, event, level } = record;
+      if (state.events.some((known) => known.id === id)) return state;
+      return {
+        ...state,
+        events: [...state.events, { id, time, event, level }].sort((a, b) => a.time - b.time),
+      };
+    }
+    case 'undo':
+      return { ...state, events: state.events.filter(({ id }) => id !== record.target) };
+    case 'answers':
+      return withAnswers(state, record);
+    case 'settings':
+      return { ...state, settings: { ...state.settings, ...record.changes } };
+    case 'postpone': {
+      const putOff = ({ due, expires, postponeMinutes }: Prompt): Partial<Prompt> => {
+        const later = time + postponeMinutes * MINUTE;
+        return postponeMinutes ? { due: later, expires: later + expires - due, postponeMinutes: 0 } : {};
+      };
+      return { ...state, prompts: changing(state.prompts, record.prompt, putOff) };
+    }
+    case 'motion':
+      return state;
+  }
+}
+
+export function applyRecords(
+  state: ParticipantState,
+  records: PhoneRecord[],
+  skew: number,
+): ParticipantState {
+  return records.reduce((before, record) => applyRecord(before, record, skew), state);
+}

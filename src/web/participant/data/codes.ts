@@ -1,0 +1,34 @@
+const CROCKFORD = '0123456789ABCDEFGHJKMNPQRSTVWXYZ';
+
+function randomBytes(count: number): number[] {
+  return [...crypto.getRandomValues(new Uint8Array(count))];
+}
+
+export function newRecoveryCode(): string {
+  return randomBytes(20)
+    .map((byte) => CROCKFORD[byte % CROCKFORD.length])
+    .join('');
+}
+
+export function newDeviceToken(): string {
+  return btoa(String.fromCharCode(...randomBytes(32)))
+    .replaceAll('+', '-')
+    .replaceAll('/', '_')
+    .replaceAll('=', '');
+}
+
+/** The code in what was typed or pasted, which may be a whole link. */
+export function codeIn(text: string): string {
+  return text
+    .replace(/^.*#\w+=/s, '')
+    .replace(/[^a-z\d]/gi, '')
+    .toUpperCase();
+}
+
+export function inGroups(code: string): string {
+  return code.replace(/(.{4})(?=.)/g, '$1-');
+}
+
+export function recoveryLink(code: string): string {
+  return `${location.origin}/app/#recover=${code}`;
+}

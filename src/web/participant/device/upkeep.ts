@@ -1,0 +1,65 @@
+import { useEffect, useEffectEvent } from 'react';
+import { MINUTE, SECOND } from '../../../core/time.ts';
+import { allows, mustConsentAgain } from '../data/consent.ts';
+import { dropOldDrafts } from '../data/drafts.ts';
+import { noteZone } from '../data/reports.ts';
+import { syncSoon } from '../data/sync.ts';
+import { route, show } from '../ui/route.ts';
+import type { Session } from '../ui/session.ts';
+import { modelAccess } from './model-access.ts';
+import { sampleMotion } from './motion.ts';
+import { isVisible, keepStorage, phoneZone } from './platform.ts';
+import { clearNotifications, renewPush } from './push.ts';
+
+const RETRY_MS = 30 * SECOND;
+const REFRESH_MS = 2 * MINUTE;
+
+async function warmUpModels({ state }: Session): Promise<void> {
+  if (!navigator.onLine || !state.models.backbone || !allows(state, 'photo_features')) return;
+  await (await import('../models/index.ts')).warmUp(modelAccess(state));
+}
+
+/** What the open app does by itself. Whatever fails is tried again when it next wakes. */
+export function useUpkeep(session: Session): void {
+  const { state, phase, waiting, now } = session;
+  const collecting = Boolean(phase) && !mustConsentAgain(state);
+
+  const wake = useEffectEvent(() => {
+    if (!isVisible()) return;
+    syncSoon();
+    void Promise.allSettled([
+      clearNotifications(),
+      ...(collecting ? [noteZone(phoneZone()), renewPush(state.pushKey)] : []),
+    ]);
+    prepareModels();
+  });
+  const prepareModels = useEffectEvent(() => {
+    if (collecting) warmUpModels(session).catch(() => {});
+  });
+  const poll = useEffectEvent(() => {
+    if (isVisible() && (waiting.reports + waiting.motion > 0 || now - state.now > REFRESH_MS)) syncSoon();
+  });
+
+  useEffect(() => {
+    // A code that has done its work should not stay in the address bar.
+    if (route.get().screen === 'join' || route.get().screen === 'recover') show('today');
+    void Promise.allSettled([keepStorage(), dropOldDrafts()]);
+    wake();
+    const listening = new AbortController();
+    addEventListener('online', () => wake(), listening);
+    document.addEventListener('visibilitychange', () => wake(), listening);
+    const timer = setInterval(() => poll(), RETRY_MS);
+    return () => {
+      listening.abort();
+      clearInterval(timer);
+    };
+  }, []);
+
+  const backbone = collecting && allows(state, 'photo_features') && state.models.backbone?.id;
+  useEffect(() => {
+    if (backbone) prepareModels();
+  }, [backbone]);
+
+  const sampling = collecting && allows(state, 'motion');
+  useEffect(() => (sampling ? sampleMotion() : undefined), [sampling]);
+}

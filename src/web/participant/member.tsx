@@ -1,0 +1,103 @@
+import { lazy, type ReactNode, useEffect, useReducer } from 'react';
+import { SECOND } from '../../core/time.ts';
+import { phaseOn } from '../../trial/phases.ts';
+import { mustConsentAgain } from './data/consent.ts';
+import type { Account } from './data/database.ts';
+import type { Stored } from './data/stored.ts';
+import { modelAccess } from './device/model-access.ts';
+import { useUpkeep } from './device/upkeep.ts';
+import { FinishSetUp, SaveCode } from './join/set-up.tsx';
+import { History } from './progress/history.tsx';
+import { Progress } from './progress/progress.tsx';
+import { AboutConsent, ChangeDay, ConsentAgain } from './settings/choices.tsx';
+import { Erase, SignOut, Withdraw, Withdrawn } from './settings/leave.tsx';
+import { MyData } from './settings/my-data.tsx';
+import { Outbox } from './settings/outbox.tsx';
+import { Prompts } from './settings/prompts.tsx';
+import { Recovery } from './settings/recovery.tsx';
+import { SensorLogger } from './settings/sensor-logger.tsx';
+import { Settings, ThisPhone } from './settings/settings.tsx';
+import { Baseline, FollowUp, PromptSurvey } from './survey/occasions.tsx';
+import { Earlier } from './today/earlier.tsx';
+import { Lapse } from './today/lapse.tsx';
+import { Today } from './today/today.tsx';
+import { Frame, type Tab } from './ui/frame.tsx';
+import { localDay } from './ui/local-time.ts';
+import { route } from './ui/route.ts';
+import { type Session, SessionContext, useSession } from './ui/session.ts';
+import { useSignal } from './ui/signal.ts';
+
+type View = (props: { id: string }) => ReactNode;
+
+const LiveCamera = lazy(async () => ({ default: (await import('./models/index.ts')).LiveCamera }));
+
+function Camera(): ReactNode {
+  const { state } = useSession();
+  return state.models.photos ? <LiveCamera access={modelAccess(state)} /> : <Today />;
+}
+
+/** A person's rights, which no unfinished step and no withdrawal stands in the way of. */
+const ALWAYS = new Map<string, View>([
+  ['data', MyData],
+  ['outbox', Outbox],
+  ['withdraw', Withdraw],
+  ['erase', Erase],
+  ['sign-out', SignOut],
+]);
+
+const TAKING_PART = new Map<string, View>([
+  ['earlier', Earlier],
+  ['lapse', Lapse],
+  ['prompt', PromptSurvey],
+  ['after', FollowUp],
+  ['camera', Camera],
+  ['progress', Progress],
+  ['history', History],
+  ['settings', Settings],
+  ['day', ChangeDay],
+  ['prompts', Prompts],
+  ['consent', AboutConsent],
+  ['phone', ThisPhone],
+  ['recovery', Recovery],
+  ['sensor-logger', SensorLogger],
+]);
+
+/** What must be seen before the app proper. */
+function gate({ account, state, phase }: Session): View | undefined {
+  if (state.status === 'withdrawn') return Withdrawn;
+  if (!account.codeSaved) return SaveCode;
+  if (!phase) return undefined;
+  if (mustConsentAgain(state)) return ConsentAgain;
+  if (state.baseline === null && state.protocol.baseline.length > 0) return Baseline;
+  return account.setUp ? undefined : FinishSetUp;
+}
+
+function useTicks(): void {
+  const [, tick] = useReducer((count: number) => count + 1, 0);
+  useEffect(() => {
+    const timer = setInterval(tick, 5 * SECOND);
+    return () => clearInterval(timer);
+  }, []);
+}
+
+export function Member(phone: Stored & { account: Account }): ReactNode {
+  useTicks();
+  const { screen, id } = useSignal(route);
+  const { state, skew } = phone.account;
+  const now = Date.now() + skew;
+  const dates = { startDate: state.startDate, quitDate: state.settings.quitDate };
+  const phase = state.status === 'active' ? phaseOn(localDay(now), state.protocol, dates) : undefined;
+  const session = { ...phone, state, now, phase };
+  useUpkeep(session);
+
+  const Gate = gate(session);
+  const Shown = ALWAYS.get(screen) ?? Gate ?? TAKING_PART.get(screen) ?? Today;
+  const tabs: Tab[] = Gate ? (ALWAYS.has(screen) ? ['today'] : []) : ['today', 'progress', 'settings'];
+  return (
+    <SessionContext value={session}>
+      <Frame protocol={state.protocol} tabs={tabs}>
+        <Shown id={id} />
+      </Frame>
+    </SessionContext>
+  );
+}

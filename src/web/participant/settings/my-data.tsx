@@ -1,0 +1,89 @@
+import { type ReactNode, useState } from 'react';
+import { callAsMe } from '../data/account.ts';
+import { bodyOf } from '../data/api.ts';
+import { sync } from '../data/sync.ts';
+import { saveFile } from '../device/platform.ts';
+import { Screen } from '../ui/screen.tsx';
+import { Problem, TaskButton, useLoaded } from '../ui/task.tsx';
+
+type Tables = Record<string, Record<string, unknown>[]>;
+
+const SHOWN_ROWS = 10;
+const NAMES: Record<string, string> = {
+  participants: 'About you',
+  events: 'Cigarettes and cravings',
+  surveys: 'Answers',
+  sensors: 'Motion readings',
+  photos: 'Photo records',
+  photo_features: 'Numbers from photos',
+  timezones: 'Time zones',
+};
+
+function spaced(name: string): string {
+  return name.replaceAll('_', ' ').replace(/^./, (letter) => letter.toUpperCase());
+}
+
+async function loadSummary(): Promise<Record<string, number>> {
+  await sync({ evenHeld: true });
+  return bodyOf(callAsMe('GET', '/summary'));
+}
+
+function fetchData(): Promise<Response> {
+  return callAsMe('GET', '/data', { patient: true });
+}
+
+async function download(): Promise<void> {
+  saveFile('unlit-my-data.json', await (await fetchData()).blob());
+}
+
+function Rows({ rows }: { rows: Tables[string] }): ReactNode {
+  const cells = (row: Tables[string][number]): string =>
+    Object.entries(row)
+      .filter(([, value]) => value !== null && value !== '')
+      .slice(0, 60)
+      .map(
+        ([name, value]) =>
+          `${spaced(name)}: ${(typeof value === 'object' ? JSON.stringify(value) : String(value)).slice(0, 200)}`,
+      )
+      .join('\n');
+  return (
+    <details>
+      <summary>{rows.length > SHOWN_ROWS ? `The last ${SHOWN_ROWS}` : 'Show'}</summary>
+      <p className="soft paragraphs">{rows.slice(-SHOWN_ROWS).map(cells).join('\n\n')}</p>
+    </details>
+  );
+}
+
+export function MyData(): ReactNode {
+  const { value: counts, problem } = useLoaded(loadSummary);
+  const [tables, setTables] = useState<Tables>();
+  const look = async (): Promise<void> => setTables((await bodyOf<{ tables: Tables }>(fetchData())).tables);
+  const actions = (
+    <>
+      {!tables && <TaskButton work={look}>Look through it here</TaskButton>}
+      <TaskButton look="primary" work={download}>
+        Download all of it
+      </TaskButton>
+    </>
+  );
+  return (
+    <Screen title="My data" actions={actions}>
+      <p>This is everything that the study holds about you.</p>
+      <Problem problem={problem} />
+      {counts && (
+        <ul className="list">
+          {Object.entries(counts)
+            .filter(([, count]) => count > 0)
+            .map(([name, count]) => (
+              <li key={name}>
+                <p className="entry">
+                  {NAMES[name] ?? spaced(name)} <strong>{count.toLocaleString()}</strong>
+                </p>
+                {tables?.[name] && <Rows rows={tables[name]} />}
+              </li>
+            ))}
+        </ul>
+      )}
+    </Screen>
+  );
+}

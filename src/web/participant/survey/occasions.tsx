@@ -1,0 +1,98 @@
+// The three occasions for a survey: joining, a prompt, and a cigarette.
+import { type ReactNode, useEffect } from 'react';
+import { MINUTE } from '../../../core/time.ts';
+import type { Survey } from '../../../trial/protocol.ts';
+import { explainVisit } from '../device/visit.ts';
+import { Logged } from '../today/logged.tsx';
+import { Link } from '../ui/controls.tsx';
+import { show } from '../ui/route.ts';
+import { Screen } from '../ui/screen.tsx';
+import { type Session, useSession } from '../ui/session.ts';
+import { Sitting } from './sitting.tsx';
+
+/** For finishing a survey that was begun in time. The server allows as much. */
+const GRACE_MS = 15 * MINUTE;
+/** Later than this, a photo no longer shows where the cigarette was smoked. */
+const PHOTO_REACH_MS = 20 * MINUTE;
+
+const DRIVING = <p className="notice">Never answer while driving.</p>;
+
+function Closed({ title, children }: { title: string; children: ReactNode }): ReactNode {
+  return (
+    <Screen
+      title={title}
+      actions={
+        <Link to="today" look="primary">
+          Back to today
+        </Link>
+      }
+    >
+      <p>{children}</p>
+    </Screen>
+  );
+}
+
+const EXPIRED = (
+  <Closed title="These questions have closed">
+    They were about a moment that has passed. Missing some is fine.
+  </Closed>
+);
+
+export function Baseline(): ReactNode {
+  const { protocol } = useSession().state;
+  return <Sitting about={{ survey: 'baseline' }} survey={{ title: 'About you', items: protocol.baseline }} />;
+}
+
+export function PromptSurvey({ id }: { id: string }): ReactNode {
+  const { state, now } = useSession();
+  const prompt = state.prompts.find((own) => own.id === id);
+  const trigger = prompt?.trigger;
+  useEffect(() => trigger && explainVisit(trigger), [trigger]);
+  const survey = prompt && state.protocol.surveys[prompt.survey];
+  if (prompt?.answered)
+    return <Closed title="Already answered">You have answered these questions. Thank you.</Closed>;
+  if (!prompt || !survey || now > prompt.expires + GRACE_MS) return EXPIRED;
+  if (now < prompt.due - MINUTE)
+    return <Closed title="Not just yet">These questions will open a little later.</Closed>;
+  return (
+    <Sitting
+      about={{ survey: prompt.survey, prompt: id }}
+      survey={survey}
+      intro={DRIVING}
+      tooLate={now > prompt.expires && EXPIRED}
+      onDone={() => show('thanks')}
+    />
+  );
+}
+
+/** The survey that follows a cigarette or lapse at `time`, if one does. */
+export function followUpOf(
+  { state, phase, now }: Session,
+  time: number,
+): { name: string; survey: Survey } | undefined {
+  const name = phase && state.protocol.phases[phase].after_smoking;
+  if (!name) return undefined;
+  const survey = state.protocol.surveys[name];
+  return survey.photo && now - time > PHOTO_REACH_MS ? undefined : { name, survey };
+}
+
+export function FollowUp({ id }: { id: string }): ReactNode {
+  const session = useSession();
+  const event = session.state.events.find((own) => own.id === id);
+  const followUp = event && followUpOf(session, event.time);
+  if (!followUp) return EXPIRED;
+  const intro = (
+    <>
+      <Logged id={id} />
+      {DRIVING}
+    </>
+  );
+  return (
+    <Sitting
+      about={{ survey: followUp.name, event: id }}
+      survey={followUp.survey}
+      intro={intro}
+      onDone={() => show('thanks')}
+    />
+  );
+}

@@ -1,0 +1,41 @@
+import { type ReactNode, useEffect } from 'react';
+import type { Prompt } from '../data/apply.ts';
+import { postpone } from '../data/reports.ts';
+import { explainVisit } from '../device/visit.ts';
+import { Link } from '../ui/controls.tsx';
+import { clockText } from '../ui/local-time.ts';
+import { show } from '../ui/route.ts';
+import { useSession } from '../ui/session.ts';
+import { TaskButton } from '../ui/task.tsx';
+
+function Due({ id, survey, trigger, expires, postponeMinutes }: Prompt): ReactNode {
+  const { protocol } = useSession().state;
+  useEffect(() => explainVisit(trigger), [trigger]);
+  return (
+    <section className="card tinted">
+      <h2>{protocol.surveys[survey].title}</h2>
+      <p>A few questions, open until {clockText(expires)}. Never answer while driving.</p>
+      <div className="row">
+        {postponeMinutes > 0 && (
+          <TaskButton work={() => postpone(id).then(() => show('postponed', id))}>
+            In {postponeMinutes} minutes
+          </TaskButton>
+        )}
+        <Link to="prompt" id={id} look="primary">
+          Answer now
+        </Link>
+      </div>
+    </section>
+  );
+}
+
+export function DuePrompts(): ReactNode {
+  const { state, now, phase } = useSession();
+  if (!phase || !state.settings.prompts) return null;
+  return state.prompts
+    .filter(
+      ({ answered, due, expires, survey }) =>
+        !answered && due <= now && now < expires && state.protocol.surveys[survey],
+    )
+    .map((prompt) => <Due key={prompt.id} {...prompt} />);
+}

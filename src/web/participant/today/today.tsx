@@ -1,0 +1,121 @@
+import type { ReactNode } from 'react';
+import { dayOf } from '../../../trial/phases.ts';
+import { allows } from '../data/consent.ts';
+import { motionStatus } from '../device/motion.ts';
+import { update } from '../device/updates.ts';
+import { smoked, smokeFree } from '../progress/figures.ts';
+import { Motion } from '../settings/permissions.tsx';
+import { Button, Link } from '../ui/controls.tsx';
+import { openHelp } from '../ui/help.tsx';
+import { clockText, counted, dateText, durationText, localDay, startOf } from '../ui/local-time.ts';
+import { href, route } from '../ui/route.ts';
+import { Screen } from '../ui/screen.tsx';
+import { type Session, useSession } from '../ui/session.ts';
+import { useSignal } from '../ui/signal.ts';
+import { DuePrompts } from './due.tsx';
+import { LogButtons } from './log-buttons.tsx';
+import { Logged } from './logged.tsx';
+import { MotionRisk } from './motion-risk.tsx';
+
+function headline({ state, phase, now }: Session): [kicker: string, title: string, text: string] {
+  const { protocol, settings, startDate, events } = state;
+  const today = localDay(now);
+  const logged = `${counted(smoked(events).filter(({ time }) => localDay(time) === today).length, 'cigarette')} logged today.`;
+  if (phase === 'baseline')
+    return [
+      `Day ${Math.max(1, today - dayOf(startDate) + 1)} of ${protocol.baseline_days}`,
+      'Log each cigarette',
+      logged,
+    ];
+  if (!phase || !settings.quitDate)
+    return [
+      'Thank you',
+      'The study has ended',
+      'There is nothing more to log. Your progress, your data and help are still here.',
+    ];
+  if (phase === 'quit_window')
+    return [
+      `Quit day is ${dateText(startOf(settings.quitDate))}`,
+      `${counted(dayOf(settings.quitDate) - today, 'day')} to get ready`,
+      logged,
+    ];
+  const { current } = smokeFree(events, startOf(settings.quitDate), now);
+  return ['Smoke-free, by your log', durationText(current), 'One moment at a time.'];
+}
+
+/** What the last action did. */
+function Outcome(): ReactNode {
+  const { screen, id } = useSignal(route);
+  const { state } = useSession();
+  const prompt = state.prompts.find((own) => own.id === id);
+  const level = state.events.find((own) => own.id === id)?.level ?? 0;
+  if (screen === 'thanks') return <p className="receipt">Thank you. Your answers are saved.</p>;
+  if (screen === 'undone') return <p className="receipt">That log is removed.</p>;
+  if (screen === 'postponed' && prompt)
+    return <p className="receipt">We will ask again at {clockText(prompt.due)}.</p>;
+  if (screen !== 'logged') return null;
+  return (
+    <>
+      {level >= 4 && <Button onClick={openHelp}>Help me through this craving</Button>}
+      <Logged id={id} />
+    </>
+  );
+}
+
+function Notices(): ReactNode {
+  const { waiting, rejected } = useSession();
+  const release = useSignal(update);
+  const motion = useSignal(motionStatus);
+  return (
+    <>
+      {waiting.reports > 0 && (
+        <a className="soft" href={href('outbox')}>
+          {counted(waiting.reports, 'record')} safe on this phone, waiting to be sent
+        </a>
+      )}
+      {rejected > 0 && (
+        <a className="notice" href={href('outbox')}>
+          {counted(rejected, 'record')} not accepted by the study
+        </a>
+      )}
+      {release && (
+        <div className="receipt">
+          <span>A new version is ready.</span>
+          <Button look="quiet" onClick={release.apply}>
+            Update
+          </Button>
+        </div>
+      )}
+      {motion === 'needs-tap' && <Motion />}
+    </>
+  );
+}
+
+export function Today(): ReactNode {
+  const session = useSession();
+  const { state, phase } = session;
+  const [kicker, title, text] = headline(session);
+  const canLog = phase && state.protocol.phases[phase].log.length > 0;
+  const actions = (
+    <>
+      <div className="stack" role="status">
+        <Outcome />
+      </div>
+      <LogButtons />
+      {canLog && (
+        <Link to="earlier" look="quiet">
+          Log something earlier
+        </Link>
+      )}
+    </>
+  );
+  return (
+    <Screen kicker={kicker} title={title} actions={actions}>
+      <p>{text}</p>
+      <DuePrompts />
+      {phase && state.models.sensors && allows(state, 'motion') && <MotionRisk />}
+      {phase && state.models.photos && <Link to="camera">Check this place with the camera</Link>}
+      <Notices />
+    </Screen>
+  );
+}

@@ -1,0 +1,81 @@
+import { createRef, type ReactNode, useState } from 'react';
+import type { Protocol } from '../../../trial/protocol.ts';
+import { Button } from './controls.tsx';
+
+// A dialog, so that whatever the person was doing is still there afterwards.
+const dialog = createRef<HTMLDialogElement>();
+
+export function openHelp(): void {
+  dialog.current?.showModal();
+}
+
+export function Call({ name, phone }: Protocol['contacts']['quitline']): ReactNode {
+  return (
+    <a className="call" href={`tel:${phone.replace(/[^+\d]/g, '')}`}>
+      <span>{name}</span> <strong>{phone}</strong>
+    </a>
+  );
+}
+
+function Breathing(): ReactNode {
+  const [going, setGoing] = useState(false);
+  return (
+    <>
+      {going && (
+        <div className="breath" role="img" aria-label="Breathe in for four seconds, and out for six">
+          <span>In</span>
+          <span>Out</span>
+        </div>
+      )}
+      <Button onClick={() => setGoing(!going)}>{going ? 'Stop' : 'Breathe with me'}</Button>
+    </>
+  );
+}
+
+export function Help({ contacts }: { contacts?: Protocol['contacts'] }): ReactNode {
+  return (
+    <dialog ref={dialog} aria-labelledby="help-title">
+      <div className="screen">
+        <h1 id="help-title" tabIndex={-1}>
+          Help
+        </h1>
+        <p className="notice">
+          Nobody is watching this app live. If you are in danger or need someone now, call
+          {contacts ? ' a number below.' : ' your local emergency number.'}
+        </p>
+        {contacts && (
+          <section className="stack">
+            <h2>In a crisis</h2>
+            {contacts.crisis.map((contact) => (
+              <Call key={contact.name + contact.phone} {...contact} />
+            ))}
+            <h2>To talk about quitting</h2>
+            <Call {...contacts.quitline} />
+          </section>
+        )}
+        <section className="card">
+          <h2>Ride out a craving</h2>
+          <p>A craving rises and then fades, whether or not you smoke. Give it five minutes.</p>
+          <Breathing />
+          <ul>
+            <li>Move to another room, or take a short walk.</li>
+            <li>Sip some water, and give your hands something to do.</li>
+            <li>Message someone who is on your side.</li>
+            <li>Think of your own best reason to stop.</li>
+          </ul>
+        </section>
+        {contacts && (
+          <section className="stack">
+            <h2>Questions about the study</h2>
+            <p className="paragraphs">{contacts.team}</p>
+          </section>
+        )}
+        <div className="actions pinned">
+          <Button look="primary" onClick={() => dialog.current?.close()}>
+            Close help
+          </Button>
+        </div>
+      </div>
+    </dialog>
+  );
+}
