@@ -6,8 +6,9 @@ import { peerVersions, WORK } from './harness.mjs';
 import * as photos from './photos.mjs';
 import * as posts from './posts.mjs';
 import * as sensors from './sensors.mjs';
+import * as server from './server.mjs';
 
-const benchmarks = { ...sensors, ...photos, ...posts };
+const benchmarks = { ...sensors, ...photos, ...posts, ...server };
 const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(benchmarks);
 
 function refuse(reason) {

@@ -60,7 +60,7 @@ function claimDue({ store, now }: Services) {
   });
 }
 
-async function pushDue(services: Services): Promise<void> {
+export async function pushDue(services: Services): Promise<void> {
   const { store, pusher, now, log } = services;
   for (let due = await claimDue(services); due.length > 0; due = await claimDue(services)) {
     const pushed = await Promise.all(

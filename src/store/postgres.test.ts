@@ -1,0 +1,71 @@
+import { PGlite } from '@electric-sql/pglite';
+import { Kysely, PostgresDialect } from 'kysely';
+import { expect, test } from 'vitest';
+import { folderWith } from '../../e2e/support/files.ts';
+import { DAY } from '../core/time.ts';
+import { uploadRoutes } from '../server/ingest/uploads.node.ts';
+import { joiningRoutes } from '../server/participant/joining.node.ts';
+import { pushDue } from '../server/prompts/round.node.ts';
+import { participantRoutes } from '../server/staff/participants.node.ts';
+import { readProtocol } from '../trial/read-protocol.ts';
+import { SENSORS_PROTOCOL } from '../trial/templates/sensors.ts';
+import { personText } from './export/writing.node.ts';
+import { createInvitations } from './invitations.node.ts';
+import { migrate } from './migrate.ts';
+import { findPerson } from './participants.ts';
+import { newCode, newToken } from './secrets.node.ts';
+import { saveProtocol } from './studies.ts';
+
+test('the migrations and the queries of a study also run on PostgreSQL', async () => {
+  const postgres = new PGlite();
+  const client = { query: (text, values) => postgres.query(text, values), release() {} };
+  const db = new Kysely({
+    dialect: new PostgresDialect({ pool: { connect: async () => client, end: () => postgres.close() } }),
+  });
+  const store = { db, folder: folderWith() };
+  let now = Date.UTC(2025, 5, 2, 9);
+  const services = { store, now: () => now, pusher: {}, log() {} };
+  const handle = (routes, ending, call) =>
+    routes.find(({ path }) => path.endsWith(ending)).handle({ ...services, ...call });
+
+  await migrate(db, 'postgres');
+  await saveProtocol(db, readProtocol(SENSORS_PROTOCOL, 'study.yaml'), now);
+  const body = {
+    invitation: (await createInvitations(db, 'sensors', 1, 'Ada', now))[0],
+    deviceToken: newToken(),
+    recoveryCode: newCode(),
+    eligibility: { adult: true, smokes_daily: true, will_quit: true },
+    consent: { version: 1, kinds: ['reports', 'motion'] },
+    settings: { timezone: 'UTC', wakes: '07:00', sleeps: '23:00', quitDate: null },
+  };
+  const caller = await findPerson(db, (await handle(joiningRoutes, 'join', { body })).participant);
+  const records = [
+    { kind: 'event', event: 'smoke' },
+    { kind: 'settings', changes: { sleeps: '22:00' } },
+    {
+      kind: 'motion',
+      trigger: 'report',
+      source: 'devicemotion',
+      offsets: [0, 5],
+      channels: { acc_z: [9.5, null] },
+    },
+  ].map((record) => ({ ...record, id: crypto.randomUUID(), time: now }));
+  for (const _ of [1, 2]) await handle(uploadRoutes, 'records', { caller, body: { sent: now, records } });
+  now += DAY;
+  await pushDue(services);
+
+  let text = '';
+  for await (const piece of personText(store, caller)) text += piece;
+  expect(JSON.parse(text).tables).toMatchObject({
+    events: [{ time: '2025-06-02T09:00:00Z' }],
+    sensors: [{ acc_z: 9.5 }, { acc_z: null, time: '2025-06-02T09:00:00.005Z' }],
+    prompts: [{ due: '2025-06-02T21:00:00Z', delivery: 'missed' }],
+  });
+  const staff = { caller: { name: 'Ada' }, params: { study: 'sensors' } };
+  expect(await handle(participantRoutes, 'participants', staff)).toMatchObject([
+    { lastSensors: now - DAY, rejected: 0 },
+  ]);
+  await db.deleteFrom('participants').execute();
+  expect(await db.selectFrom('chunks').selectAll().execute()).toEqual([]);
+  await db.destroy();
+});
