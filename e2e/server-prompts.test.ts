@@ -123,6 +123,55 @@ test('a prompt can be put off once', async () => {
   expect(service.got.map(({ at }) => local(at, 'Europe/London'))).toEqual(['10-24 22:00', '10-24 22:20']);
 });
 
+test('a prompt put off at bedtime, or with the news arriving late, rings no more and stays as it was pushed', async () => {
+  const [first, second] = person.state.prompts;
+  await reach(first.due);
+  await person.send({ kind: 'postpone', prompt: first.id, time: first.due });
+  await person.send(
+    { kind: 'settings', changes: { prompts: false } },
+    { kind: 'settings', changes: { prompts: true } },
+  );
+  await reach(second.due);
+  await reach(second.expires - 2 * MINUTE);
+  await person.send({ kind: 'postpone', prompt: second.id });
+  await pass(HOUR, 5 * MINUTE);
+  expect(service.got).toHaveLength(2);
+  expect(parseCsv(read(await server.exported(), 'log/prompts.csv'))).toMatchObject([
+    { due: '2025-10-24T21:00:00Z', postponed: '2025-10-24T21:20:00Z', delivery: 'pushed' },
+    { delivery: 'pushed' },
+  ]);
+});
+
+test('a moved prompt can be answered at its old time or its new one, and at no other', async () => {
+  const [first, second, third] = person.state.prompts;
+  await person.send({ kind: 'settings', changes: { sleeps: '19:00' } });
+  await reach(third.expires + DAY);
+  const times = [first.due, second.due - 4 * HOUR, third.due - 2 * HOUR];
+  const { rejected } = await person.send(
+    ...[first, second, third].map((prompt, i) => checkIn(prompt, { time: times[i] })),
+  );
+  expect(rejected).toMatchObject([{ reason: 'This prompt had expired.' }]);
+});
+
+test('the last night’s prompt counts, and nothing after it can restart the study', async () => {
+  await person.send({ kind: 'settings', changes: { wakes: '10:00', sleeps: '02:00' } });
+  await server.save(server.yaml.replace('follow_up_days: 90', 'follow_up_days: 0'));
+  await reach(Date.UTC(2025, 10, 6, 12));
+  const [last] = (await person.refresh()).prompts;
+  await reach(last.due);
+  expect([local(last.due, 'Europe/London'), (await person.send(checkIn(last))).rejected]).toEqual([
+    '11-07 01:00',
+    [],
+  ]);
+  server.clock.advance(DAY);
+  expect(
+    (await person.send(SMOKE, { kind: 'settings', changes: { quitDate: '2025-12-01' } })).accepted,
+  ).toEqual([]);
+  await expect(server.save(server.yaml.replace('baseline_days: 14', 'baseline_days: 28'))).rejects.toThrow(
+    'once people have joined',
+  );
+});
+
 test('an amendment reissues no answered survey, and answers to the old version still count', async () => {
   const [prompt, next] = person.state.prompts;
   await reach(prompt.due);

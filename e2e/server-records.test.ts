@@ -121,7 +121,24 @@ describe('records', () => {
       records: [{ ...SMOKE, id: randomUUID(), time: sent - 30 * MINUTE }],
     });
     const [{ time, received }] = await rowsOf(person, 'events.csv');
-    expect(Date.parse(received) - Date.parse(time)).toBe(30 * MINUTE);
+    expect((Date.parse(received) - Date.parse(time)) / MINUTE).toBeCloseTo(30, 0);
+  });
+
+  test('motion from before consent is refused, and a record without an id blocks nothing', async () => {
+    const person = await server.join({ consent: { version: 1, kinds: ['reports'] } });
+    const motion = { kind: 'motion', trigger: 'report', source: 'devicemotion', offsets: [0], channels: {} };
+    server.clock.advance(HOUR);
+    await server.call('PUT /api/me/consent', person.token, { version: 1, kinds: ['reports', 'motion'] });
+    const { accepted, rejected } = await person.send(
+      { ...motion, time: server.clock.now() - HOUR },
+      { ...SMOKE, id: null },
+      motion,
+    );
+    expect([accepted.length, rejected.length, rejected[0].reason]).toEqual([
+      1,
+      2,
+      'It is from before consent to motion data.',
+    ]);
   });
 
   test('a craving rated in a survey is an event', async () => {

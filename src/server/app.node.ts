@@ -9,7 +9,7 @@ import { firstIssue, Refusal } from './problems.ts';
 import type { Route, Services } from './route.ts';
 import { ROUTES } from './routes.node.ts';
 
-type Env = { Variables: { route: string; caller: unknown } };
+type Env = { Variables: { route: string; caller: unknown; arrived: number } };
 
 const USUAL_BYTES = 64e3;
 /** The same place from `src/server` and from `dist/server`. */
@@ -61,6 +61,7 @@ function addRoutes(app: Hono<Env>, services: Services, rates: Rates): void {
     // Before the body is read, so that a stranger cannot make the server hold one.
     const admit: MiddlewareHandler<Env> = async (context, next) => {
       context.set('route', own.path);
+      context.set('arrived', services.now());
       const token =
         (access === 'logger'
           ? context.req.param('token')
@@ -88,6 +89,7 @@ function addRoutes(app: Hono<Env>, services: Services, rates: Rates): void {
           ...services,
           caller: context.get('caller') as never,
           params: context.req.param(),
+          arrived: context.get('arrived'),
           body: await bodyOf(context, own),
         };
         const result = await own.handle(call);

@@ -28,6 +28,8 @@ export interface Call<A extends Access, Body> extends Services {
   caller: Callers[A];
   params: Record<string, string>;
   body: Body;
+  /** When the request began to come in, which on a slow line is long before its body has. */
+  arrived: number;
 }
 
 /** One definition serves the router, the access check and the OpenAPI document. */

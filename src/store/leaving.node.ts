@@ -1,3 +1,4 @@
+import { resolve } from 'node:path';
 import { sql } from 'kysely';
 import { audit } from './audit.node.ts';
 import type { Person } from './participants.ts';
@@ -25,7 +26,7 @@ export async function withdraw({ db }: Store, person: Person, actor: string, now
  * Deleted rows are zeroed, but copies linger in the write-ahead log and in the gaps of pages. This rewrites
  * the file, if an erasure has asked for it. A reader in another process can hold it up until a later call.
  */
-export async function scrub({ db }: Store): Promise<void> {
+export async function scrub({ db, folder }: Store): Promise<void> {
   await db.connection().execute(async (connection) => {
     const wanted = await connection
       .selectFrom('server_state')
@@ -34,7 +35,13 @@ export async function scrub({ db }: Store): Promise<void> {
       .executeTakeFirst();
     if (!wanted) return;
     if (wanted.value === '"rewrite"') {
-      await sql`vacuum`.execute(connection);
+      // The working copy may not fit in memory, and must not leave the private folder.
+      await sql`pragma temp_store = file`.execute(connection);
+      await sql`pragma temp_store_directory = ${sql.lit(resolve(folder))}`.execute(connection);
+      await sql`vacuum`.execute(connection).finally(async () => {
+        await sql`pragma temp_store_directory = ''`.execute(connection);
+        await sql`pragma temp_store = memory`.execute(connection);
+      });
       await connection
         .updateTable('server_state')
         .set({ value: '"empty the log"' })

@@ -26,7 +26,7 @@ test('the migrations and the queries of a study also run on PostgreSQL', async (
   let now = Date.UTC(2025, 5, 2, 9);
   const services = { store, now: () => now, pusher: {}, log() {} };
   const handle = (routes, ending, call) =>
-    routes.find(({ path }) => path.endsWith(ending)).handle({ ...services, ...call });
+    routes.find(({ path }) => path.endsWith(ending)).handle({ ...services, arrived: now, ...call });
 
   await migrate(db, 'postgres');
   await saveProtocol(db, readProtocol(SENSORS_PROTOCOL, 'study.yaml'), now);

@@ -33,13 +33,20 @@ export async function planPrompts(db: Db, person: Person, now: number): Promise<
     const plan = wanted.get(old.id);
     wanted.delete(old.id);
     const update = db.updateTable('prompts').where('participant', '=', participant).where('id', '=', old.id);
-    const isSettled = old.answer !== null || old.expires <= now;
-    if (!isSettled && !isOn) await update.set({ cancelled: 1, replanned: 1 }).execute();
-    if (isSettled || !isOn || old.due <= now || old.postpone_minutes === 0) continue;
-    if (!plan || plan.expires <= now) await update.set({ cancelled: 1, replanned: 1 }).execute();
-    else if (old.cancelled || plan.due !== old.due || plan.expires !== old.expires) {
-      const { due, expires, trigger } = plan;
-      await update.set({ due, expires, trigger, push_after: due, cancelled: 0, replanned: 1 }).execute();
+    const cancel = update.set({ cancelled: 1, push_after: null });
+    if (old.answer !== null || old.expires <= now) continue;
+    if (!isOn) await cancel.execute();
+    if (!isOn || old.due <= now || old.postponed !== null) continue;
+    if (!plan || plan.expires <= now) await cancel.execute();
+    else if (
+      old.cancelled ||
+      plan.due !== old.due ||
+      plan.expires !== old.expires ||
+      plan.closes !== old.closes
+    ) {
+      const { due, expires, closes, trigger } = plan;
+      const former = { former_due: old.due, former_expires: old.expires };
+      await update.set({ ...former, due, expires, closes, trigger, push_after: due, cancelled: 0 }).execute();
     }
   }
   const fresh = [...wanted.values()]
@@ -49,7 +56,6 @@ export async function planPrompts(db: Db, person: Person, now: number): Promise<
       participant,
       postpone_minutes: postponeMinutes,
       push_after: plan.due,
-      replanned: 0,
       cancelled: 0,
     }));
   if (fresh.length > 0)

@@ -42,7 +42,14 @@ export async function chooseStudy(db: Db, named: string | undefined): Promise<st
   throw new UnlitError('usage', problem, `Give --study ${anyOf(ids)}.`);
 }
 
-function checkAmendment(before: Protocol, after: Protocol): void {
+function checkAmendment(before: Protocol, after: Protocol, hasPeople: boolean): void {
+  // It would move people who have quit back into their baseline.
+  if (hasPeople && before.baseline_days !== after.baseline_days)
+    throw new UnlitError(
+      'bad-input',
+      'baseline_days cannot change once people have joined.',
+      'Give the study a new id.',
+    );
   const changed = JSON.stringify(before.consent) !== JSON.stringify(after.consent);
   if (changed && after.consent.version <= before.consent.version)
     throw new UnlitError(
@@ -63,7 +70,13 @@ export async function saveProtocol(
   const [study, body] = [protocol.id, JSON.stringify(protocol)];
   const before = await protocolOf(db, study);
   if (before && JSON.stringify(before.protocol) === body) return { version: before.version, changed: false };
-  if (before) checkAmendment(before.protocol, protocol);
+  const anyone = await db
+    .selectFrom('participants')
+    .select('id')
+    .where('study', '=', study)
+    .limit(1)
+    .executeTakeFirst();
+  if (before) checkAmendment(before.protocol, protocol, anyone !== undefined);
   const version = (before?.version ?? 0) + 1;
   await db
     .insertInto('studies')

@@ -36,6 +36,7 @@ export interface Tables {
     participant: string;
     hash: string;
     source: string;
+    created: number;
     last_received: number | null;
     last_problem: string | null;
   };
@@ -74,14 +75,20 @@ export interface Tables {
     trigger: string;
     due: number;
     expires: number;
-    /** 0 once it has been put off. */
+    /** Bedtime, or when the survey is next asked. Putting it off never takes it past this. */
+    closes: number;
     postpone_minutes: number;
-    /** Whether it was moved or cancelled after a phone may have fetched it. */
-    replanned: number;
+    /** The instant to which it was put off. */
+    postponed: number | null;
+    /** Its times before it was last moved, which a phone that is offline still goes by. */
+    former_due: number | null;
+    former_expires: number | null;
     cancelled: number;
     answer: string | null;
+    /** Of the first push. */
     delivery: Delivery | null;
-    push_after: number;
+    /** Null while no push is owed. */
+    push_after: number | null;
   };
   staff: { hash: string; name: string; role: Role; study: string | null; created: number };
   audit: {

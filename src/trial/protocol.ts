@@ -110,7 +110,7 @@ const shape = z.strictObject({
 
 /** The columns that an export puts beside the answers. */
 const RESERVED =
-  'participant time survey id received trigger prompt protocol_version timezone quit_date joined status hsi'.split(
+  'participant time survey id received trigger prompt after_event protocol_version timezone quit_date joined status hsi'.split(
     ' ',
   );
 

@@ -19,13 +19,15 @@ export interface PlannedPrompt {
   trigger: Schedule['trigger'];
   due: number;
   expires: number;
+  /** Bedtime, or when the survey is next asked. */
+  closes: number;
   postponeMinutes: number;
 }
 
 /** Between two random prompts, and between a prompt and sleep. */
 const LEAST_GAP = 30 * MINUTE;
 
-function sinceMidnight(time: string): number {
+export function sinceMidnight(time: string): number {
   return Number(time.slice(0, 2)) * HOUR + Number(time.slice(3)) * MINUTE;
 }
 
@@ -66,6 +68,7 @@ export function promptsOn(day: number, protocol: Protocol, person: Sleeper): Pla
       trigger,
       due,
       expires: Math.min(due + expires_minutes * MINUTE, next),
+      closes: next,
       postponeMinutes: postpone_minutes,
     };
   });

@@ -88,7 +88,7 @@ export const record = z.discriminatedUnion('kind', [
 /** Records are checked one by one, so that a bad one blocks no other. */
 export const upload = z.object({
   sent: instant,
-  records: z.array(z.looseObject({ id: z.string().max(80) })).max(MOST_RECORDS),
+  records: z.array(z.unknown()).max(MOST_RECORDS),
 });
 
 /** Accepted means on disk, now or earlier. A rejected record will never be accepted. */

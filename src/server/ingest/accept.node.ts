@@ -1,3 +1,4 @@
+import { clamp } from '../../core/numbers.ts';
 import { DAY, MINUTE } from '../../core/time.ts';
 import { saveChunk } from '../../store/chunks.ts';
 import { mayCollect, type Person, phaseAt } from '../../store/participants.ts';
@@ -7,6 +8,7 @@ import type { Store } from '../../store/store.node.ts';
 import { protocolOf } from '../../store/studies.ts';
 import type { Db } from '../../store/tables.ts';
 import { faultIn } from '../../trial/answers.ts';
+import { sinceMidnight } from '../../trial/schedule.ts';
 import { preferencesAfter, quitDateFault } from '../../trial/settings.ts';
 import type { PhoneRecord } from '../../trial/uploads.ts';
 import { currentPerson } from '../participant/state.node.ts';
@@ -34,11 +36,28 @@ function reject(reason: string | undefined | false): void {
   if (reason) throw new Rejection(reason);
 }
 
+/** The last waking day may run past midnight. */
+function isStudying(person: Person, time: number): boolean {
+  return phaseAt(person, time - sinceMidnight(person.wakes)) !== undefined;
+}
+
+/** The earliest that a reading may be: since when the person has consented to motion without a break. */
+export async function motionAllowedFrom(db: Db, { id }: Person): Promise<number> {
+  const consents = await db
+    .selectFrom('consents')
+    .select(['time', 'kinds'])
+    .where('participant', '=', id)
+    .orderBy('time')
+    .execute();
+  const first = consents[consents.findLastIndex(({ kinds }) => !kinds.includes('motion')) + 1];
+  return (first?.time ?? Infinity) - MOST_AHEAD;
+}
+
 /** A day's leeway before joining lets someone log that morning's cigarettes. */
 export function timeFault(person: Person, time: number, received: number): string | undefined {
   if (time > received + MOST_AHEAD) return 'Its time is in the future.';
   if (time < person.joined - DAY) return 'Its time is from before joining.';
-  return phaseAt(person, time) ? undefined : 'Its time is after the study ended.';
+  return isStudying(person, time) ? undefined : 'Its time is after the study ended.';
 }
 
 function promptNamed(db: Db, { id: participant }: Person, id: string) {
@@ -64,10 +83,12 @@ async function answerPrompt(
   const prompt = await find();
   if (prompt?.survey !== survey) throw new Rejection('There was no such prompt.');
   reject(prompt.answer !== null && 'This prompt was already answered.');
-  // A phone that was offline went by the times it had.
-  const leeway = prompt.replanned ? DAY : GRACE;
-  reject(time > prompt.expires + leeway && 'This prompt had expired.');
-  reject(time < prompt.due - leeway && prompt.postpone_minutes > 0 && 'This prompt was not yet due.');
+  // A phone that was offline went by the times it had, and may have put the prompt off by its own reckoning.
+  const late = GRACE + (prompt.postponed === null ? 0 : prompt.postpone_minutes * MINUTE);
+  const isWithin = (due: number | null, expires: number | null): boolean =>
+    time >= Number(due) - GRACE && time <= Number(expires) + late;
+  const isInTime = isWithin(prompt.due, prompt.expires) || isWithin(prompt.former_due, prompt.former_expires);
+  reject(!isInTime && (time < prompt.due ? 'This prompt was not yet due.' : 'This prompt had expired.'));
   await update.set({ answer: id }).execute();
   return prompt.trigger;
 }
@@ -95,8 +116,11 @@ async function acceptSettings(
   { store: { db }, person, received }: Intake,
 ): Promise<void> {
   reject(quitDateFault(record.changes.quitDate, person.protocol, person.startDate));
-  // The settings on joining come first, and a change applies at once, whatever the phone's clock says.
-  const time = Math.max(Math.min(record.time, received), person.joined + 1);
+  reject('quitDate' in record.changes && !isStudying(person, record.time) && 'The study has ended.');
+  // The settings on joining come first, and no two share a time, so that their order is certain.
+  const taken = new Set((await recordsOf(db, person.id, 'settings')).map((own) => own.time));
+  let time = clamp(record.time, person.joined, received + MOST_AHEAD);
+  while (taken.has(time)) time++;
   await saveRecord(db, person.id, { ...record, time, received, trigger: 'report' });
   const preferences = JSON.stringify(preferencesAfter(await recordsOf(db, person.id, 'settings')));
   await db.updateTable('participants').set({ preferences }).where('id', '=', person.id).execute();
@@ -108,11 +132,16 @@ async function acceptSettings(
 async function postpone(db: Db, person: Person, { time, prompt: name }: Of<'postpone'>): Promise<void> {
   const { find, update } = promptNamed(db, person, name);
   const prompt = await find();
-  if (!prompt || prompt.answer || prompt.postpone_minutes === 0 || time > prompt.expires) return;
+  if (!prompt || prompt.answer || prompt.postponed !== null || time > prompt.expires) return;
   const delay = prompt.postpone_minutes * MINUTE;
-  const due = Math.max(time, prompt.due) + delay;
+  const [postponed, expires] = [
+    Math.max(time, prompt.due) + delay,
+    Math.min(prompt.expires + delay, prompt.closes),
+  ];
+  // They saw it, even if no push had gone out.
+  const delivery = prompt.delivery === null || prompt.delivery === 'missed' ? 'in-app' : prompt.delivery;
   await update
-    .set({ due, push_after: due, expires: prompt.expires + delay, postpone_minutes: 0, delivery: null })
+    .set({ postponed, expires, delivery, push_after: prompt.cancelled ? null : postponed })
     .execute();
 }
 
@@ -124,6 +153,10 @@ export async function accept(record: PhoneRecord, intake: Intake): Promise<strin
   if (record.kind === 'settings') await acceptSettings(record, intake);
   else if (record.kind === 'motion') {
     reject(!mayCollect(person, 'motion') && 'There is no consent to motion data.');
+    reject(
+      record.time < (await motionAllowedFrom(store.db, person)) &&
+        'It is from before consent to motion data.',
+    );
     reject(
       Object.values(record.channels).some(({ length }) => length !== record.offsets.length) &&
         'Its channels differ in length.',

@@ -10,7 +10,7 @@ import { sensorLoggerAddress, sensorLoggerRequest } from '../contract.ts';
 import { activePerson } from '../participant/state.node.ts';
 import { Refusal } from '../problems.ts';
 import { route } from '../route.ts';
-import { timeFault } from './accept.node.ts';
+import { motionAllowedFrom, timeFault } from './accept.node.ts';
 import { UPLOAD_BYTES } from './uploads.node.ts';
 
 async function consenting(db: Db, id: string): Promise<Person> {
@@ -22,10 +22,8 @@ async function consenting(db: Db, id: string): Promise<Person> {
 /** Only the readings whose times are possible, as a stray one must not cost the others. */
 function inTime(
   { times, channels, problem }: LoggerReadings,
-  person: Person,
-  received: number,
+  faultAt: (time: number) => string | undefined,
 ): LoggerReadings {
-  const faultAt = (time: number): string | undefined => timeFault(person, time, received);
   // The faults lie at the ends, since the times are in order.
   const from = times.findIndex((time) => !faultAt(time));
   const to = times.findLastIndex((time) => !faultAt(time) && time - times[from] < 20 * DAY) + 1;
@@ -47,7 +45,7 @@ export const sensorLoggerRoutes = [
     access: 'participant',
     body: sensorLoggerRequest,
     returns: sensorLoggerAddress,
-    async handle({ store, caller, body: { platform, standardised } }) {
+    async handle({ store, caller, body: { platform, standardised }, now }) {
       const token = newToken();
       const source: MotionSource =
         platform === 'ios' && !standardised ? 'sensor-logger-ios' : 'sensor-logger';
@@ -56,7 +54,7 @@ export const sensorLoggerRoutes = [
         await db.deleteFrom('loggers').where('participant', '=', participant).execute();
         await db
           .insertInto('loggers')
-          .values({ participant, hash: hashOf(token), source })
+          .values({ participant, hash: hashOf(token), source, created: now() })
           .execute();
       });
       return { path: `/api/sensor-logger/${token}` };
@@ -81,7 +79,10 @@ export const sensorLoggerRoutes = [
     returns: z.object({ readings: z.int() }),
     async handle({ store, caller, body: { deviceId, sessionId, messageId, payload }, now }) {
       const received = now();
-      const { times, channels, problem } = inTime(readingsIn(payload), caller, received);
+      const earliest = await motionAllowedFrom(store.db, caller);
+      const { times, channels, problem } = inTime(readingsIn(payload), (time) =>
+        time < earliest ? 'It is from before consent to motion data.' : timeFault(caller, time, received),
+      );
       // Hashed, as the device's id would follow a person into other studies. The time tells apart a count that began again.
       const id = hashOf(JSON.stringify([caller.id, deviceId, sessionId, messageId, times[0]])).slice(0, 32);
       const burst = {

@@ -42,9 +42,9 @@ export const uploadRoutes = [
     body: upload,
     bytes: UPLOAD_BYTES,
     returns: receipt,
-    async handle({ store, caller, body: { sent, records }, now }) {
+    async handle({ store, caller, body: { sent, records }, now, arrived }) {
       const received = now();
-      const shift = Math.abs(received - sent) > CLOCK_TOLERANCE ? received - sent : 0;
+      const shift = Math.abs(arrived - sent) > CLOCK_TOLERANCE ? arrived - sent : 0;
       const parsed = records.map((own) => record.safeParse(own));
       // Before the transaction, which holds up every other request.
       const jpegs: (Buffer | undefined)[] = [];
@@ -56,7 +56,8 @@ export const uploadRoutes = [
         const person = await activePerson(db, caller.id);
         const result: Receipt = { accepted: [], rejected: [] };
         for (const [index, { data, error }] of parsed.entries()) {
-          const { id } = records[index];
+          const { id: given } = Object(records[index]);
+          const id = typeof given === 'string' ? given.slice(0, 80) : '';
           try {
             if (error) throw new Rejection(firstIssue(error));
             const intake = { store: { ...store, db }, person, received, jpeg: jpegs[index] };

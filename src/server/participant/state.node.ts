@@ -89,10 +89,10 @@ export async function stateOf(
         id: own.id,
         survey: own.survey,
         trigger: own.trigger as 'random' | 'scheduled',
-        due: own.due,
+        due: own.postponed ?? own.due,
         expires: own.expires,
         answered: own.answer !== null,
-        postponeMinutes: own.postpone_minutes,
+        postponeMinutes: own.postponed === null ? own.postpone_minutes : 0,
       })),
     models: Object.fromEntries(
       (await modelsFor(db, person, now)).map(({ kind, id, outputs }) => [

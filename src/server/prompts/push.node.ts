@@ -38,10 +38,9 @@ export async function openPusher(
   const keys = await vapidKeys(db);
   const subject = url?.startsWith('https:') ? url : 'mailto:unlit@example.org';
   const allows = (endpoint: string): boolean => {
-    const { origin, username, password } = new URL(endpoint);
+    const { origin, href } = new URL(endpoint);
     return (
-      !username &&
-      !password &&
+      href.startsWith(`${origin}/`) &&
       (PUSH_SERVICES.test(origin) || moreOrigins.some((more) => new URL(more).origin === origin))
     );
   };

@@ -33,29 +33,24 @@ function claimDue({ store, now }: Services) {
     const due = await db
       .selectFrom('prompts')
       .innerJoin('participants', 'participants.id', 'participant')
-      .select(['participant', 'prompts.id', 'expires', 'answer', 'push'])
-      .where('delivery', 'is', null)
+      .select(['participant', 'prompts.id', 'expires', 'answer', 'push', 'delivery', 'postponed'])
       .where('push_after', '<=', now())
-      .where('cancelled', '=', 0)
       .limit(PUSHES_AT_ONCE)
       .execute();
-    const claimed = due.map((own) => {
-      const delivery: Delivery = own.answer
-        ? 'in-app'
-        : own.expires <= now()
-          ? 'missed'
-          : own.push
-            ? 'unknown'
-            : 'in-app';
-      return { ...own, delivery };
-    });
-    for (const { participant, id, delivery } of claimed)
+    const claimed = due.map((own) => ({
+      ...own,
+      isOwed: own.push !== null && !own.answer && own.expires > now(),
+    }));
+    for (const { participant, id, isOwed, ...own } of claimed) {
+      const unsent: Delivery = own.delivery ?? (own.answer || own.expires > now() ? 'in-app' : 'missed');
+      const delivery = isOwed && own.postponed === null ? 'unknown' : unsent;
       await db
         .updateTable('prompts')
-        .set({ delivery })
+        .set({ delivery, push_after: null })
         .where('participant', '=', participant)
         .where('id', '=', id)
         .execute();
+    }
     return claimed;
   });
 }
@@ -65,7 +60,7 @@ export async function pushDue(services: Services): Promise<void> {
   for (let due = await claimDue(services); due.length > 0; due = await claimDue(services)) {
     const pushed = await Promise.all(
       due
-        .filter(({ delivery }) => delivery === 'unknown')
+        .filter(({ isOwed }) => isOwed)
         .map(async (own) => ({
           ...own,
           outcome: await pusher.send(JSON.parse(own.push as string), { prompt: own.id }, own.expires - now()),
@@ -73,17 +68,15 @@ export async function pushDue(services: Services): Promise<void> {
     );
     await store.db.transaction().execute(async (db) => {
       for (const { participant, id, push, outcome } of pushed) {
-        const change =
-          outcome === 'busy'
-            ? { delivery: null, push_after: now() + RETRY_AFTER }
-            : { delivery: outcome === 'gone' ? ('in-app' as const) : outcome };
-        await db
-          .updateTable('prompts')
-          .set(change)
-          .where('participant', '=', participant)
-          .where('id', '=', id)
-          .where('delivery', '=', 'unknown')
-          .execute();
+        const update = db.updateTable('prompts').where('participant', '=', participant).where('id', '=', id);
+        const delivery = outcome === 'gone' ? 'in-app' : outcome === 'busy' ? 'refused' : outcome;
+        await update.set({ delivery }).where('delivery', '=', 'unknown').execute();
+        if (outcome === 'busy')
+          await update
+            .set({ push_after: now() + RETRY_AFTER })
+            .where('push_after', 'is', null)
+            .where('cancelled', '=', 0)
+            .execute();
         if (outcome === 'gone')
           await db
             .updateTable('participants')

@@ -20,9 +20,11 @@ const standing = z.object({
   joined: z.number(),
   lastReport: z.number().nullable(),
   lastSensors: z.number().nullable(),
-  /** What has not come for two days from someone still taking part. Sensors count once they have begun. */
+  /** What has not come for two days from someone still taking part. Sensors count once they have begun, or Sensor Logger is set up. */
   silent: z.array(z.enum(['reports', 'sensors'])),
   rejected: z.int(),
+  /** What was wrong with Sensor Logger's last message. */
+  sensorProblem: z.string().nullable(),
 });
 
 async function standingOf(db: Db, person: Person, now: number): Promise<z.output<typeof standing>> {
@@ -46,10 +48,11 @@ async function standingOf(db: Db, person: Person, now: number): Promise<z.output
     })
     .executeTakeFirstOrThrow();
   const { lastReport, lastSensors } = found;
+  const logger = await db.selectFrom('loggers').selectAll().where('participant', '=', id).executeTakeFirst();
   const phase = withdrawn === null ? phaseAt(person, now) : undefined;
   const last = {
     reports: lastReport ?? joined,
-    sensors: person.consent.kinds.includes('motion') ? (lastSensors ?? now) : now,
+    sensors: person.consent.kinds.includes('motion') ? (lastSensors ?? logger?.created ?? now) : now,
   };
   const silent = (['reports', 'sensors'] as const).filter((what) => phase && now - last[what] > SILENT_AFTER);
   return {
@@ -60,6 +63,7 @@ async function standingOf(db: Db, person: Person, now: number): Promise<z.output
     lastSensors,
     silent,
     rejected: Number(found.rejected),
+    sensorProblem: logger?.last_problem ?? null,
   };
 }
 

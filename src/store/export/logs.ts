@@ -30,8 +30,18 @@ export const LOG_TABLES = {
         ...own,
         due: isoTime(own.due),
         expires: isoTime(own.expires),
-        postponed: Number(own.postpone_minutes === 0),
+        postponed: own.postponed && isoTime(own.postponed),
       }));
+    },
+  },
+  undone: {
+    file: 'log/undone.csv',
+    columns: () => ['id', 'time', 'event', 'level'],
+    async *rows({ db }, { id }) {
+      const undone = new Set((await recordsOf(db, id, 'undo')).map(({ target }) => target));
+      yield (await recordsOf(db, id, 'event'))
+        .filter((own) => undone.has(own.id))
+        .map((own) => ({ ...own, time: isoTime(own.time) }));
     },
   },
   settings: {

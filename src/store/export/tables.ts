@@ -112,7 +112,7 @@ export const STUDY_TABLES = {
     file: 'surveys.csv',
     columns: (protocols) => [
       ...RECORD,
-      ...['survey', 'prompt', 'protocol_version'],
+      ...['survey', 'prompt', 'after_event', 'protocol_version'],
       ...columnsOf(protocols.flatMap(({ surveys }) => Object.values(surveys).flatMap(({ items }) => items))),
     ],
     async *rows(source, person) {
@@ -121,6 +121,7 @@ export const STUDY_TABLES = {
         ...stamp(own),
         survey: own.survey,
         prompt: own.prompt,
+        after_event: own.event,
         protocol_version: own.protocolVersion,
       }));
     },

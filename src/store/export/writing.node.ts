@@ -1,6 +1,7 @@
 import { setImmediate } from 'node:timers/promises';
 import { stringify } from 'yaml';
 import { csvCell } from '../../core/csv.ts';
+import { UnlitError } from '../../core/errors.ts';
 import type { Files } from '../../core/output.node.ts';
 import type { Person } from '../participants.ts';
 import { readPhoto } from '../photo-files.node.ts';
@@ -100,7 +101,13 @@ export async function studyFiles(store: Store, study: string, people: readonly P
     if (!/^(photo|sensors)/.test(name) || (await hasRows(table)))
       files[table.file] = tableText(table, source, people);
   async function* photo(person: Person, id: string): AsyncGenerator<Uint8Array> {
-    yield await readPhoto(store, person.id, id);
+    yield await readPhoto(store, person.id, id).catch(() => {
+      throw new UnlitError(
+        'failed',
+        `A photo of ${person.id} is gone, as when someone is erased during an export.`,
+        'Export again.',
+      );
+    });
   }
   for (const person of people)
     for (const id of await photosOf(store, person)) files[photoFile(person.id, id)] = photo(person, id);

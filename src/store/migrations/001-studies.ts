@@ -19,7 +19,10 @@ const TABLES: Record<string, [key: string, columns: string]> = {
   ],
   invitations: ['hash', 'hash:text study:text created:time participant:text?'],
   devices: ['hash', 'hash:text participant:text created:time'],
-  loggers: ['participant', 'participant:text hash:text source:text last_received:time? last_problem:text?'],
+  loggers: [
+    'participant',
+    'participant:text hash:text source:text created:time last_received:time? last_problem:text?',
+  ],
   consents: ['participant id', 'participant:text id:text time:time version:int kinds:text'],
   records: [
     'participant id',
@@ -33,8 +36,8 @@ const TABLES: Record<string, [key: string, columns: string]> = {
   rejections: ['participant id', 'participant:text id:text received:time reason:text'],
   prompts: [
     'participant id',
-    `participant:text id:text survey:text trigger:text due:time expires:time postpone_minutes:int replanned:int
-    cancelled:int answer:text? delivery:text? push_after:time`,
+    `participant:text id:text survey:text trigger:text due:time expires:time closes:time postpone_minutes:int
+    postponed:time? former_due:time? former_expires:time? cancelled:int answer:text? delivery:text? push_after:time?`,
   ],
   staff: ['hash', 'hash:text name:text role:text study:text? created:time'],
   audit: ['id', 'id:text time:time actor:text action:text study:text? participant:text?'],
@@ -51,7 +54,7 @@ const INDEXES = [
   'records participant kind time',
   'chunks participant time',
   'prompts participant expires',
-  'prompts delivery push_after',
+  'prompts push_after',
   'audit time',
   'audit participant',
 ];

@@ -59,7 +59,7 @@ export function readingsIn(payload: readonly unknown[]): LoggerReadings {
     if (!fields) continue;
     // Nanoseconds are past a double's whole numbers, but only by a quarter of a microsecond.
     const entry = { time: Math.round(Number(time) / 1e6), values: fields.map((field) => values?.[field]) };
-    if (entry.time > 0 && entry.values.every((value) => typeof value === 'number' && Math.abs(value) < 1e7))
+    if (entry.time > 0 && entry.values.every((value) => typeof value === 'number' && Math.abs(value) < 1e6))
       entries[name].push(entry);
     else unreadable++;
   }
