@@ -11,9 +11,9 @@ export interface Doc2Vec {
   vectors: number[];
 }
 
-const EPOCHS = 20;
+const EPOCHS = 10;
 const NEGATIVES = 5;
-const RATE = 0.05;
+const RATE = 0.1;
 const FREQUENT = 1e-3;
 const NOISE_SLOTS = 2 ** 18;
 
