@@ -92,13 +92,22 @@ describe.skipIf(!CHROMIUM)('the models in a browser', () => {
       .map((line) => JSON.parse(line));
     expect(rows.map(({ id }) => id)).toEqual(FILES);
     const { page, errors } = await openPage(browser, site.url);
+    let found;
     for (const { id, backbone, features } of rows) {
-      const found = await featuresOf(page, id);
+      found = await featuresOf(page, id);
       expect(found.backbone).toBe(backbone);
-      // The CLI decodes a large JPEG at a reduced size, which treats its colours a little differently.
-      expectClose(found.values, features, id === 'turned.jpg' ? 3e-3 : 1e-5);
+      expectClose(found.values, features, 1e-5);
     }
     expect(errors).toEqual([]);
+
+    // Other browsers cannot decode a large JPEG at a reduced size, and come close instead.
+    await page.route('**/main-*.js', async (route) => {
+      const response = await route.fetch();
+      await route.fulfill({ response, body: `delete self.ImageDecoder;${await response.text()}` });
+    });
+    const { values } = await featuresOf(page, 'turned.jpg');
+    expect(values).not.toEqual(found.values);
+    expectClose(values, rows[2].features, 0.02);
   });
 
   test('a photo has the CLI’s scores, given the person, their cigarettes and their time of day', async () => {
@@ -132,7 +141,7 @@ describe.skipIf(!CHROMIUM)('the models in a browser', () => {
       expectClose(
         OUTPUTS.map((name) => sigmoid(looks[i][name])),
         OUTPUTS.map((name) => Number(row[name])),
-        row.file === 'turned.jpg' ? 5e-3 : 1e-5,
+        1e-5,
       );
     }
   });

@@ -1,6 +1,6 @@
 import './no-eval.ts';
 import { messageOf } from '../../../../core/errors.ts';
-import { bareJpeg } from './jpeg.ts';
+import { bareJpeg } from './bare-jpeg.ts';
 import { motionRisk } from './motion.ts';
 import { features, look, openPhotoModel } from './photos.ts';
 

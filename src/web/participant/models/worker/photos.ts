@@ -6,8 +6,9 @@ import { type ContextColumn, encodeContext } from '../../../../signals/photos/co
 import { heatOf } from '../../../../signals/photos/heat.ts';
 import { logOddsIn } from '../../../../signals/photos/sight.ts';
 import type { ModelFiles } from '../files.ts';
-import { framePixels, stillPixels } from './pixels.ts';
+import { drawnSquare } from './canvas.ts';
 import { bytesOf, runtimeFrom } from './runtime.ts';
+import { stillSquare } from './still.ts';
 
 export interface LookTask {
   /** A still photo is scaled as the CLI does it, and a frame quickly. */
@@ -30,7 +31,10 @@ const pixels = new Float32Array(3 * SIDE * SIDE);
 let opened: { model: Scorer; whole: Session; head: Session };
 
 async function readPixels(image: Blob | ImageBitmap, scale: PixelScale): Promise<void> {
-  writePixels(image instanceof Blob ? await stillPixels(image) : framePixels(image), scale, pixels);
+  const { data } = image instanceof Blob ? await stillSquare(image) : drawnSquare(image);
+  const rgb = new Uint8Array(3 * SIDE * SIDE);
+  for (let from = 0, to = 0; from < data.length; from++) if (from % 4 < 3) rgb[to++] = data[from];
+  writePixels(rgb, scale, pixels);
 }
 
 export async function features({

@@ -1,4 +1,4 @@
-import { draw, penFor } from './pixels.ts';
+import { draw, penFor } from './canvas.ts';
 
 declare const FileReaderSync: new () => { readAsDataURL(blob: Blob): string };
 
