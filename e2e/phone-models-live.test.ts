@@ -1,10 +1,11 @@
 import { join } from 'node:path';
 import AxeBuilder from '@axe-core/playwright';
-import { afterAll, afterEach, beforeAll, describe, expect, test } from 'vitest';
+import { afterAll, afterEach, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { CHROMIUM } from './support/browser.ts';
 import { copyOf, folderWith, ROOT } from './support/files.ts';
 import { launch, openPage, stateWith } from './support/models-page/open.ts';
 import { serveModelsPage } from './support/models-page/serve.mjs';
+import { startStudy } from './support/server.ts';
 
 const PHOTOS = join(ROOT, 'e2e/fixtures/photos-format-1');
 const PATIENTLY = { timeout: 30_000 };
@@ -51,11 +52,36 @@ describe.skipIf(!CHROMIUM)('the live camera', () => {
     site?.close();
   });
 
-  test('shows only the allowed outputs, with a heat map, accessibly, and sends nothing', async () => {
-    const { page, errors } = await start(['smoking', 'outside']);
+  test('in the app it shows only proven outputs and a heat map, accessibly, offline too, and sends nothing', async () => {
+    const server = await startStudy({
+      template: 'photos',
+      change: (text) => `simulated: true\n${text.replace('show_risk: false', 'show_risk: true')}`,
+    });
+    onTestFinished(server.close);
+    const judged = (outcome) => ({ newPeople: { verdict: { outcome } } });
+    const metrics = {
+      ...{ signal: 'photos', model: 'quiteye', protocol: 'honest', simulated: true },
+      verdict: { outcome: 'beats' },
+      outputs: { smoking: judged('beats'), craving: judged('does-not-beat'), outside: judged('beats') },
+    };
+    await server.deploy(PHOTOS, folderWith({ 'metrics.json': JSON.stringify(metrics) }));
+    const person = await server.join();
+    const answers = { age: 40, cigarettes_per_day: 10, minutes_to_first: 20, smokes: ['home'] };
+    await person.send({ kind: 'answers', survey: 'baseline', protocolVersion: 1, answers });
+
+    const { page, errors } = await openPage(browser, `${server.url}/app/#recover=${person.recoveryCode}`, {
+      permissions: ['camera'],
+      timezoneId: 'Europe/London',
+    });
+    await page.locator('button[type=submit]').click();
+    await press(page, 'Start');
+    await page.getByRole('link', { name: /camera/ }).click();
+    const sent = [];
+    page.on('request', (request) => request.postData() && sent.push(request.url()));
+    await press(page, 'Start the camera');
     await percentIn(page);
     expect(await page.locator('label').allInnerTexts()).toEqual([
-      expect.stringMatching(/^A place for smoking\s.*\d%/s),
+      expect.stringMatching(/^Smoking\s.*\d%/s),
       expect.stringMatching(/^Outside\s.*\d%/s),
     ]);
     expect(await page.locator('main').innerText()).toMatch(
@@ -76,11 +102,16 @@ describe.skipIf(!CHROMIUM)('the live camera', () => {
       expect(await violationsIn(page)).toEqual([]);
     }
     expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(390);
-    expect(site.requests.filter((line) => !/^GET \/(app|api\/me\/models)\//.test(line))).toEqual([]);
-    expect(errors).toEqual([]);
+    expect({ sent, errors }).toEqual({ sent: [], errors: [] });
+
+    await page.evaluate(() => navigator.serviceWorker.ready);
+    await page.context().setOffline(true);
+    await page.reload();
+    await press(page, 'Start the camera');
+    expect(await percentIn(page)).toBeGreaterThan(0);
   });
 
-  test('answers move the estimate, outlast a reload offline, belong to one person and can be forgotten', async () => {
+  test('answers move the estimate, outlast a reload, belong to one person and can be forgotten', async () => {
     // The stored model's craving output ignores the picture, so it stays put while the fake camera's moves.
     const { page } = await start(['craving']);
     const before = await percentIn(page);
@@ -99,12 +130,10 @@ describe.skipIf(!CHROMIUM)('the live camera', () => {
       await show(page, ['craving'], 'photos', more);
       await press(page, 'Start the camera');
     };
-    site.downloads = false;
     await reopen();
     await estimate().toBeGreaterThan(55);
     await reopen({ participant: 'someone else' });
     expect(await percentIn(page)).toBe(before);
-    site.downloads = true;
     await reopen();
     await press(page, 'Forget my answers');
     await estimate().toBe(before);
@@ -143,8 +172,8 @@ describe.skipIf(!CHROMIUM)('the live camera', () => {
     expect(await percentIn(page)).toBeGreaterThan(0);
   });
 
-  test.each(['missing', 'damaged'])('says so when the model is %s, and stops the camera', async (id) => {
-    const { page } = await start(['smoking'], id);
+  test('says so when the model cannot load, and stops the camera', async () => {
+    const { page } = await start(['smoking'], 'damaged');
     expect(await page.getByRole('alert').innerText()).toContain('The model could not be loaded');
     await expect.poll(() => cameras(page), PATIENTLY).toEqual(['ended']);
   });

@@ -220,8 +220,13 @@ describe.skipIf(!CHROMIUM)('the models in a browser', () => {
       ),
     });
 
+    let phone;
+    beforeAll(async () => {
+      phone = await openPage(browser, site.url);
+    });
+
     async function riskAt(now, bursts, id = 'sensors') {
-      const { page, errors } = await openPage(browser, site.url);
+      const { page, errors } = phone;
       await page.clock.setFixedTime(now);
       const state = stateWith({ sensors: { id } }, { settings: { timezone: 'Asia/Tokyo' } });
       const risk = await page.evaluate(
@@ -259,6 +264,7 @@ describe.skipIf(!CHROMIUM)('the models in a browser', () => {
         sha256: {},
       }));
       rmSync(join(folders.trees, 'model.onnx'));
+      await phone.page.evaluate(() => models.forgetModels());
       site.requests.length = 0;
       expect(await riskAt(END, [burst(0, 1800)], 'trees')).toBeCloseTo(await riskByCli(folders.trees), 6);
       expect(site.requests.join()).not.toContain('wasm');

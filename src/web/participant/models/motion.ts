@@ -2,12 +2,15 @@ import { unitFactor } from '../../../core/motion-units.ts';
 import { CHANNELS, type Readings, TRIGGERS } from '../../../core/records.ts';
 import { zoneNamed } from '../../../core/time.ts';
 import { Resampler } from '../../../signals/sensors/resampler.ts';
-import { WINDOW_MS } from '../../../signals/sensors/windows.ts';
+import { cellsOf, WINDOW_MS } from '../../../signals/sensors/windows.ts';
 import type { PhoneRecord } from '../../../trial/uploads.ts';
 import { runOnce } from './engine.ts';
 import { type ModelAccess, modelFile, modelFiles, offered } from './files.ts';
 
 type Burst = Extract<PhoneRecord, { kind: 'motion' }>;
+
+/** The app asks after every burst, and the answer changes only with the window. */
+let latest: { key: string; risk: number | undefined } | undefined;
 
 /** The burst's readings in the window that starts at `start`, in the study's units. */
 function readingsOf({ time, offsets, trigger, source, channels }: Burst, start: number): Readings {
@@ -40,8 +43,11 @@ export async function motionRisk(access: ModelAccess, bursts: Burst[]): Promise<
   const { windows } = resampler.finish({ renumber: () => 0, offsetAt: (_, instant) => zone(instant) });
   if (windows.count === 0) return undefined;
 
+  const key = [id, windows.localEnd[0], cellsOf(windows, 0)].join();
+  if (latest?.key === key) return latest.risk;
   const card = JSON.parse(await (await modelFile(access, id, 'model.json')).text());
   // A model of trees alone needs neither a graph nor the runtime.
   const network = card.sha256['model.onnx'] ? await modelFiles(access, id, ['model.onnx']) : undefined;
-  return runOnce('motionRisk', { card, network, windows });
+  latest = { key, risk: await runOnce('motionRisk', { card, network, windows }) };
+  return latest.risk;
 }

@@ -1,5 +1,6 @@
 import { type ReactElement, useEffect, useState } from 'react';
 import { PHOTO_LABELS, type PhotoLabel } from '../../../../core/records.ts';
+import { Screen } from '../../ui/screen.tsx';
 import type { ModelAccess } from '../files.ts';
 import { type Corrections, changeCorrections, readCorrections } from './corrections.ts';
 import { Estimate } from './Estimate.tsx';
@@ -15,7 +16,7 @@ interface Props {
   names: PhotoLabel[];
 }
 
-function Screen({ access, model, names }: Props): ReactElement {
+function QuitEye({ access, model, names }: Props): ReactElement {
   const { participant } = access.state;
   const [camera, setCamera] = useState<'off' | 'on' | Fault>('off');
   const [chosen, setChosen] = useState(names[0]);
@@ -41,8 +42,8 @@ function Screen({ access, model, names }: Props): ReactElement {
           </div>
           <p className="soft live-caption" role="status">
             {seen
-              ? 'Red parts raise the chosen estimate, and blue parts lower it.'
-              : 'Getting ready. The first time takes a download.'}
+              ? 'Red raises the estimate, and blue lowers it.'
+              : 'Getting ready. The first time is slower.'}
           </p>
           <fieldset className="card live-estimates" aria-label="What this place looks like">
             {names.map((name) => (
@@ -98,10 +99,17 @@ function Screen({ access, model, names }: Props): ReactElement {
   );
 }
 
-/** QuitEye. It shows the outputs that the server allows, and no others. */
+/** Shows the outputs that the server allows, and no others. */
 export function LiveCamera({ access }: { access: ModelAccess }): ReactElement {
   const { photos } = access.state.models;
   const names = PHOTO_LABELS.filter((name) => photos?.outputs.includes(name));
-  if (!photos || names.length === 0) return <p>The camera has nothing to show in this part of the study.</p>;
-  return <Screen key={`${photos.id} ${names}`} access={access} model={photos.id} names={names} />;
+  return (
+    <Screen title="Check this place">
+      {photos && names.length > 0 ? (
+        <QuitEye key={`${photos.id} ${names}`} access={access} model={photos.id} names={names} />
+      ) : (
+        <p>The camera has nothing to show in this part of the study.</p>
+      )}
+    </Screen>
+  );
 }

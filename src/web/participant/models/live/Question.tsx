@@ -16,9 +16,9 @@ const MOST_KEPT = 200;
 
 const NOTES = {
   asking: '',
-  saved: 'Thank you. The estimate will adjust a little.',
+  saved: 'Thank you. It will adjust a little.',
   undone: 'That answer is removed.',
-  failed: 'That could not be saved on this phone.',
+  failed: 'That could not be saved.',
 };
 
 export function Question({ name, look, change }: Props): ReactElement {

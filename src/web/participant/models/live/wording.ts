@@ -3,9 +3,9 @@ import type { Fault } from './watch.ts';
 
 /** The question asks for the fact, so that an answer holds even if the estimate moves as it is given. */
 export const OUTPUTS: Record<PhotoLabel, { title: string; question: string }> = {
-  smoking: { title: 'A place for smoking', question: 'Do you, or did you, smoke here?' },
-  craving: { title: 'A place for cravings', question: 'Do you get strong cravings here?' },
-  permitted: { title: 'Smoking is allowed', question: 'Is smoking allowed here?' },
+  smoking: { title: 'Smoking', question: 'Do you, or did you, smoke here?' },
+  craving: { title: 'Cravings', question: 'Do you get strong cravings here?' },
+  permitted: { title: 'Allowed here', question: 'Is smoking allowed here?' },
   outside: { title: 'Outside', question: 'Is this outside?' },
 };
 
