@@ -24,6 +24,7 @@ import { Today } from './today/today.tsx';
 import { Frame, type Tab } from './ui/frame.tsx';
 import { localDay } from './ui/local-time.ts';
 import { route } from './ui/route.ts';
+import { Screen } from './ui/screen.tsx';
 import { type Session, SessionContext, useSession } from './ui/session.ts';
 import { useSignal } from './ui/signal.ts';
 
@@ -33,7 +34,12 @@ const LiveCamera = lazy(async () => ({ default: (await import('./models/index.ts
 
 function Camera(): ReactNode {
   const { state } = useSession();
-  return state.models.photos ? <LiveCamera access={modelAccess(state)} /> : <Today />;
+  if (!state.models.photos) return <Today />;
+  return (
+    <Screen title="This place">
+      <LiveCamera access={modelAccess(state)} />
+    </Screen>
+  );
 }
 
 /** A person's rights, which no unfinished step and no withdrawal stands in the way of. */

@@ -1,5 +1,6 @@
 import type { ParticipantState } from '../../../server/contract.ts';
 import { bodyOf, type Call, call, hasCode, type Method } from './api.ts';
+import { GRACE_MS } from './apply.ts';
 import { type Account, database, OWN, STORES, type Writing, write } from './database.ts';
 
 export async function readAccount(): Promise<Account | undefined> {
@@ -46,5 +47,13 @@ export function received(state: ParticipantState): Pick<Account, 'state' | 'skew
 /** Makes a call that answers with the state, and keeps that. It belongs inside `inTurn`. */
 export async function fetchState(method: Method = 'GET', path = '', body?: unknown): Promise<void> {
   const state = await bodyOf<ParticipantState>(callAsMe(method, path, { body }));
-  await updateAccount({ ...received(state), disconnected: false });
+  // The server leaves out an expired prompt, which someone may still be finishing.
+  const closing = (await readAccount())?.state.prompts.filter(
+    ({ id, expires }) =>
+      expires <= state.now && state.now < expires + GRACE_MS && !state.prompts.some((own) => own.id === id),
+  );
+  await updateAccount({
+    ...received({ ...state, prompts: [...(closing ?? []), ...state.prompts] }),
+    disconnected: false,
+  });
 }

@@ -7,6 +7,9 @@ import type { RecordOf } from './database.ts';
 export type Prompt = ParticipantState['prompts'][number];
 export type LoggedEvent = ParticipantState['events'][number];
 
+/** For finishing a survey that was begun in time. The server allows as much. */
+export const GRACE_MS = 15 * MINUTE;
+
 /** The id of the item that says where the person was. */
 export function placeItemOf(survey: Survey | undefined): string {
   return survey?.photo?.location ?? 'place';
@@ -50,8 +53,10 @@ export function applyRecord(state: ParticipantState, record: PhoneRecord, skew: 
       return { ...state, settings: { ...state.settings, ...record.changes } };
     case 'postpone': {
       const putOff = ({ due, expires, postponeMinutes }: Prompt): Partial<Prompt> => {
-        const later = time + postponeMinutes * MINUTE;
-        return postponeMinutes ? { due: later, expires: later + expires - due, postponeMinutes: 0 } : {};
+        const delay = postponeMinutes * MINUTE;
+        return delay
+          ? { due: Math.max(time, due) + delay, expires: expires + delay, postponeMinutes: 0 }
+          : {};
       };
       return { ...state, prompts: changing(state.prompts, record.prompt, putOff) };
     }

@@ -3,7 +3,7 @@ import type { ConsentKind } from '../../../trial/protocol.ts';
 import type { PhoneRecord } from '../../../trial/uploads.ts';
 import type { Photo } from './database.ts';
 
-type Agreement = Pick<ParticipantState, 'protocol' | 'consent'>;
+type Agreement = Pick<ParticipantState, 'protocol' | 'consent' | 'status'>;
 
 export function mustConsentAgain({ protocol, consent }: Agreement): boolean {
   return consent.version < protocol.consent.version;
@@ -23,6 +23,7 @@ export function allowedPhoto(agreement: Agreement, photo: Photo | undefined): Ph
 
 /** What may leave the phone now: consent can be taken back while a record waits. */
 export function allowedPart(agreement: Agreement, record: PhoneRecord): PhoneRecord | undefined {
-  if (record.kind === 'motion') return allows(agreement, 'motion') ? record : undefined;
+  if (record.kind === 'motion')
+    return agreement.status === 'active' && allows(agreement, 'motion') ? record : undefined;
   return record.kind === 'answers' ? { ...record, photo: allowedPhoto(agreement, record.photo) } : record;
 }

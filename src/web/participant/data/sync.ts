@@ -1,7 +1,7 @@
 import type { PhoneRecord, Receipt } from '../../../trial/uploads.ts';
 import { callAsMe, fetchState, inTurn, readAccount } from './account.ts';
 import { bodyOf, hasCode } from './api.ts';
-import { allowedPart } from './consent.ts';
+import { allowedPart, mustConsentAgain } from './consent.ts';
 import { type Account, database, type Lane, write } from './database.ts';
 import { settle } from './outbox.ts';
 
@@ -55,7 +55,10 @@ async function exchange(evenHeld: boolean): Promise<void> {
     // Prompts must keep coming even while uploads fail.
     await fetchState();
   }
-  await sendLane((await readAccount()) ?? before, 'motion', evenHeld);
+  const after = await readAccount();
+  // Motion waits for the answer to a new consent form.
+  if (after && (after.state.status === 'withdrawn' || !mustConsentAgain(after.state)))
+    await sendLane(after, 'motion', evenHeld);
 }
 
 /** Sends what is waiting and fetches the state. It rejects where the server cannot be reached. */

@@ -14,11 +14,11 @@ import { Joining } from './joining.tsx';
 type Opened = { invitation: string; offer: InvitationOffer } | 'used';
 
 async function open(invitation: string): Promise<Opened> {
+  await resumeJoining();
   try {
     return { invitation, offer: await readInvitation(invitation) };
   } catch (error) {
     if (!hasCode(error, 'invitation-used')) throw error;
-    await resumeJoining();
     return 'used';
   }
 }

@@ -16,7 +16,8 @@ const NAMES: Record<string, string> = {
   sensors: 'Motion readings',
   photos: 'Photo records',
   photo_features: 'Numbers from photos',
-  timezones: 'Time zones',
+  timezones: 'Changes of time zone',
+  rejections: 'Records not accepted',
 };
 
 function spaced(name: string): string {

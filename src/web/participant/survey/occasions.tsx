@@ -2,6 +2,7 @@
 import { type ReactNode, useEffect } from 'react';
 import { MINUTE } from '../../../core/time.ts';
 import type { Survey } from '../../../trial/protocol.ts';
+import { GRACE_MS } from '../data/apply.ts';
 import { explainVisit } from '../device/visit.ts';
 import { Logged } from '../today/logged.tsx';
 import { Link } from '../ui/controls.tsx';
@@ -10,8 +11,6 @@ import { Screen } from '../ui/screen.tsx';
 import { type Session, useSession } from '../ui/session.ts';
 import { Sitting } from './sitting.tsx';
 
-/** For finishing a survey that was begun in time. The server allows as much. */
-const GRACE_MS = 15 * MINUTE;
 /** Later than this, a photo no longer shows where the cigarette was smoked. */
 const PHOTO_REACH_MS = 20 * MINUTE;
 
