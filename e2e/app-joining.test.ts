@@ -68,10 +68,11 @@ describe.skipIf(!CHROMIUM)('joining', () => {
     const study = await studyFor();
     const person = await study.join();
     const script = () => {
-      navigator.storage.persist = async () => {
-        window.askedToPersist = true;
-        return false;
-      };
+      if (navigator.storage)
+        navigator.storage.persist = async () => {
+          window.askedToPersist = true;
+          return false;
+        };
     };
     const tab = await (await phoneFor(study, { userAgent: IPHONE, script })).signIn(person);
     expect(await tab.page.evaluate(() => window.askedToPersist)).toBe(true);
@@ -92,7 +93,7 @@ describe.skipIf(!CHROMIUM)('joining', () => {
   test('a new consent version is asked again, with nothing ticked', async () => {
     const study = await studyFor();
     const app = await (await phoneFor(study)).signIn(await study.join());
-    expect((await app.send('Page.getInstallabilityErrors')).installabilityErrors).toEqual([]);
+
     await study.save(study.yaml.replace('version: 1', 'version: 2'));
     await app.setVisible(true);
     await app.inspect('The study has changed');

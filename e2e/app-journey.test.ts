@@ -19,7 +19,7 @@ const SURROUNDINGS = [
 describe.skipIf(!CHROMIUM)('the app, from end to end', () => {
   test('join, log and answer a photo survey offline, restart, reconnect: each record is exported once', async () => {
     const study = await studyFor({ template: 'photos' });
-    const phone = await phoneFor(study);
+    const phone = await phoneFor(study, { onDisk: true });
     let app = await phone.open(`#join=${await study.invite()}`);
     await app.inspect('You are invited to');
     await app.tap('Begin');
@@ -48,6 +48,7 @@ describe.skipIf(!CHROMIUM)('the app, from end to end', () => {
     await app.inspect('Set up this phone');
     await app.tap('Start');
     expect(app.page.url()).not.toContain('join');
+    expect((await app.send('Page.getInstallabilityErrors')).installabilityErrors).toEqual([]);
     await app.page.waitForFunction(() => navigator.serviceWorker.controller);
     await eventually(() =>
       app.page.evaluate(async () => (await (await caches.open('unlit-models')).keys()).length),

@@ -64,8 +64,8 @@ describe.skipIf(!CHROMIUM)('the outbox', () => {
     await app.see('1 record safe on this phone');
 
     phone.network.refuse = () => undefined;
-    await app.tap('1 record safe on this phone, waiting to be sent', 'Send now');
-    await app.see('Nothing is waiting');
+    await app.setVisible(true);
+    await eventually(app.text).not.toContain('waiting');
     expect(await study.rows('events.csv')).toHaveLength(1);
     expect(phone.network.requests.filter(({ path }) => /wasm|onnx/.test(path))).toEqual([]);
 
@@ -89,7 +89,7 @@ describe.skipIf(!CHROMIUM)('the outbox', () => {
           new Promise((resolve) => {
             addEventListener(
               'devicemotion',
-              ({ rotationRate }) => rotationRate.alpha && --left === 0 && resolve(),
+              ({ rotationRate }) => rotationRate?.alpha && --left === 0 && resolve(),
             );
           }),
         count,

@@ -31,12 +31,12 @@ describe.skipIf(!CHROMIUM)('prompts in the app', () => {
     expect(await app.text()).not.toContain('Answer now');
     await reachPrompt(study, person);
     await pass(0);
-    await app.inspect('open until 0:00');
+    await app.inspect('open until 23:00');
     await app.tap('In 20 minutes');
     await app.see('We will ask again at 22:21');
     await eventually(app.text).not.toMatch(/Answer now|waiting/);
     await pass(21);
-    await app.see('open until 0:20');
+    await app.see('open until 23:20');
     expect(await app.text()).not.toContain('In 20 minutes');
 
     // Offline, so that only the phone can stop the second answer. The tabs finish in the same instant.
@@ -61,7 +61,7 @@ describe.skipIf(!CHROMIUM)('prompts in the app', () => {
     await reachPrompt(study, person);
     await pass(0);
     await app.tap('Answer now', 'No');
-    await pass(125);
+    await pass(65);
     await app.tap('Finish');
     await eventually(() => study.rows('surveys.csv')).toMatchObject([
       { logged_all: '1' },
@@ -71,7 +71,7 @@ describe.skipIf(!CHROMIUM)('prompts in the app', () => {
     await reachPrompt(study, person);
     await pass(0);
     await app.tap('Answer now');
-    await pass(140);
+    await pass(80);
     await app.inspect('These questions have closed');
     await app.tap('Back to today');
     await app.see('Log each cigarette');

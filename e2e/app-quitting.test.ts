@@ -90,7 +90,7 @@ describe.skipIf(!CHROMIUM)('the app after the quit date', () => {
 
     await app.setting('Recovery code');
     await app.page.getByText('Show a QR code').click();
-    await app.inspect('Copy as a link');
+    await app.inspect('Copy link');
     const code = () => app.page.locator('p.code').innerText();
     const old = await code();
     await app.tap('Replace it with a new code');
@@ -124,7 +124,7 @@ describe.skipIf(!CHROMIUM)('the app after the quit date', () => {
     expect(await study.rows('participants.csv')).toMatchObject([{ status: 'withdrawn' }]);
 
     await app.tap('See or download my data', 'Look through it here');
-    await app.page.locator('li', { hasText: 'Cigarettes' }).getByText('Show').click();
+    await app.page.locator('li', { hasText: 'Cigarettes and cravings' }).getByText('Show').click();
     await app.inspect('Event: smoke');
     const [download] = await Promise.all([app.page.waitForEvent('download'), app.tap('Download all of it')]);
     expect(JSON.parse(readFileSync(await download.path(), 'utf8')).tables.events).toHaveLength(1);

@@ -3,8 +3,8 @@ import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import AxeBuilder from '@axe-core/playwright';
-import { chromium } from 'playwright-core';
-import { expect, onTestFinished } from 'vitest';
+import { type Browser, chromium } from 'playwright-core';
+import { afterAll, expect, onTestFinished } from 'vitest';
 import { answersTo, BASELINE } from './answers.ts';
 import { CHROMIUM } from './browser.ts';
 import { folderWith, parseCsv, read } from './files.ts';
@@ -12,6 +12,13 @@ import { startStudy } from './server.ts';
 
 /** 06:00 in London. The phone keeps the real time, so every test also has a phone whose clock is wrong. */
 export const START = Date.UTC(2025, 4, 1, 5);
+
+const LAUNCH = {
+  executablePath: CHROMIUM,
+  args: ['--use-fake-device-for-media-stream', '--use-fake-ui-for-media-stream', '--disable-gpu'],
+};
+let browser: Browser | undefined;
+afterAll(() => browser?.close());
 
 export const eventually = (look) => expect.poll(look, { timeout: 8_000 });
 
@@ -127,18 +134,20 @@ function tabOf(page) {
 }
 
 /** Chromium as a phone with a camera. The test fails on any error, CSP violation or request to another origin. */
-export async function phoneFor(study, { script, ...options } = {}) {
+export async function phoneFor(study, { script, onDisk, ...options } = {}) {
   const [network, profile, faults] = [await networkTo(study.url), folderWith(), []];
   const phone = {
     network,
     async open(hash = '', prepare = () => {}) {
       phone.context ??= await launch();
       const tab = tabOf(await phone.context.newPage());
+      // Buttons rest for a moment on arriving, which a test need not sit through.
+      await tab.send('Animation.setPlaybackRate', { playbackRate: 50 });
       await prepare(tab);
       await tab.page.goto(`${network.url}/app/${hash}`);
       return tab;
     },
-    /** Ends the browser's process. Its profile stays. */
+    /** With `onDisk`, this ends the browser's process and keeps its profile. */
     async switchOff() {
       await phone.context?.close();
       phone.context = undefined;
@@ -154,16 +163,18 @@ export async function phoneFor(study, { script, ...options } = {}) {
     },
   };
   async function launch() {
-    const context = await chromium.launchPersistentContext(profile, {
-      executablePath: CHROMIUM,
-      args: ['--use-fake-device-for-media-stream', '--use-fake-ui-for-media-stream'],
+    const device = {
       viewport: { width: 375, height: 720 },
       isMobile: true,
       hasTouch: true,
       locale: 'en-GB',
       timezoneId: 'Europe/London',
       ...options,
-    });
+    };
+    if (!onDisk) browser ??= await chromium.launch(LAUNCH);
+    const context = await (onDisk
+      ? chromium.launchPersistentContext(profile, { ...LAUNCH, ...device })
+      : browser.newContext(device));
     context.on('request', (request) => {
       if (new URL(request.url()).origin !== network.url) faults.push(request.url());
     });

@@ -101,7 +101,7 @@ export function Member(phone: Stored & { account: Account }): ReactNode {
   const tabs: Tab[] = Gate ? (ALWAYS.has(screen) ? ['today'] : []) : ['today', 'progress', 'settings'];
   return (
     <SessionContext value={session}>
-      <Frame protocol={state.protocol} tabs={tabs}>
+      <Frame protocol={state.protocol} tabs={tabs} current={Shown === Today ? 'today' : screen}>
         <Shown id={id} />
       </Frame>
     </SessionContext>

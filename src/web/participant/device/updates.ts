@@ -1,10 +1,20 @@
 import { Workbox } from 'workbox-window';
-import { route } from '../ui/route.ts';
+
 import { signal } from '../ui/signal.ts';
 import { isVisible } from './platform.ts';
 
 /** Set while a new release is waiting. Applying it reloads every tab; the outbox and drafts are stored. */
 export const update = signal<{ apply(): void } | undefined>(undefined);
+
+let canInterrupt = false;
+
+/** For a screen with nothing under way: left in the background, it takes a waiting release unasked. */
+export function allowUpdates(): () => void {
+  canInterrupt = true;
+  return () => {
+    canInterrupt = false;
+  };
+}
 
 export async function watchForUpdates(): Promise<void> {
   if (!('serviceWorker' in navigator)) return;
@@ -25,6 +35,6 @@ export async function watchForUpdates(): Promise<void> {
   // An installed app may go weeks without a page load, which is when browsers look for a release.
   document.addEventListener('visibilitychange', () => {
     if (isVisible()) workbox.update().catch(() => {});
-    else if (route.get().screen === 'today') update.get()?.apply();
+    else if (canInterrupt) update.get()?.apply();
   });
 }

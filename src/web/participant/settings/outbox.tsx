@@ -24,11 +24,11 @@ function nameOf(record: PhoneRecord): string {
 }
 
 function SetAside({ record, reason }: Rejected): ReactNode {
-  const { now } = useSession();
+  const { now, account } = useSession();
   return (
     <section className="card">
       <h2>
-        {nameOf(record)}, {momentText(record.time, now)}
+        {nameOf(record)}, {momentText(record.time + account.skew, now)}
       </h2>
       <p>{reason}</p>
       <div className="row">

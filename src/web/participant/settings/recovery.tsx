@@ -35,9 +35,9 @@ export function RecoveryCode(): ReactNode {
       </p>
       <p className="card code">{inGroups(code)}</p>
       <div className="row">
-        <CopyButton text={recoveryLink(code)}>Copy as a link</CopyButton>
+        <CopyButton text={recoveryLink(code)}>Copy link</CopyButton>
         <Button onClick={() => saveFile('unlit-recovery.txt', new Blob([note], { type: 'text/plain' }))}>
-          Save as a file
+          Save a file
         </Button>
       </div>
       <p className="soft">Anyone who has it can see your data, so keep it to yourself.</p>

@@ -65,7 +65,7 @@ export function Questionnaire({
       {index === 0 && intro}
       <form
         key={item.id}
-        className="actions question"
+        className={`actions question ${takesOneTap(item) ? 'tapped' : ''}`}
         onSubmit={(event) => {
           event.preventDefault();
           const given = item.type === 'choices' ? (value ?? []) : value;

@@ -1,12 +1,12 @@
-import type { ReactNode } from 'react';
+import { type ReactNode, useEffect } from 'react';
 import { dayOf } from '../../../trial/phases.ts';
 import { allows } from '../data/consent.ts';
 import { motionStatus } from '../device/motion.ts';
-import { update } from '../device/updates.ts';
+import { allowUpdates, update } from '../device/updates.ts';
 import { smoked, smokeFree } from '../progress/figures.ts';
 import { Motion } from '../settings/permissions.tsx';
 import { Button, Link } from '../ui/controls.tsx';
-import { openHelp } from '../ui/help.tsx';
+import { openCravingHelp } from '../ui/help.tsx';
 import { clockText, counted, dateText, durationText, localDay, startOf } from '../ui/local-time.ts';
 import { href, route } from '../ui/route.ts';
 import { Screen } from '../ui/screen.tsx';
@@ -56,7 +56,7 @@ function Outcome(): ReactNode {
   if (screen !== 'logged') return null;
   return (
     <>
-      {level >= 4 && <Button onClick={openHelp}>Help me through this craving</Button>}
+      {level >= 4 && <Button onClick={openCravingHelp}>Help me through this craving</Button>}
       <Logged id={id} />
     </>
   );
@@ -94,6 +94,7 @@ function Notices(): ReactNode {
 export function Today(): ReactNode {
   const session = useSession();
   const { state, phase } = session;
+  useEffect(allowUpdates, []);
   const [kicker, title, text] = headline(session);
   const canLog = phase && state.protocol.phases[phase].log.length > 0;
   const actions = (

@@ -2,9 +2,8 @@ import { Component, type ReactNode, Suspense } from 'react';
 import type { Protocol } from '../../../trial/protocol.ts';
 import { Button } from './controls.tsx';
 import { Help, openHelp } from './help.tsx';
-import { href, route } from './route.ts';
+import { href } from './route.ts';
 import { Screen } from './screen.tsx';
-import { useSignal } from './signal.ts';
 
 const ICONS = {
   today: 'M4 11 12 4l8 7v9h-5v-6H9v6H4z',
@@ -60,11 +59,11 @@ class Guard extends Component<{ children: ReactNode }, { failed: boolean }> {
 interface Props {
   protocol?: Protocol;
   tabs?: Tab[];
+  current?: string;
   children: ReactNode;
 }
 
-export function Frame({ protocol, tabs = [], children }: Props): ReactNode {
-  const { screen } = useSignal(route);
+export function Frame({ protocol, tabs = [], current, children }: Props): ReactNode {
   return (
     <>
       <header className="row">
@@ -78,7 +77,7 @@ export function Frame({ protocol, tabs = [], children }: Props): ReactNode {
       </main>
       <nav aria-label="Main">
         {tabs.map((tab) => (
-          <a key={tab} href={href(tab)} aria-current={tab === screen ? 'page' : undefined}>
+          <a key={tab} href={href(tab)} aria-current={tab === current ? 'page' : undefined}>
             <Icon name={tab} />
             {TABS[tab]}
           </a>

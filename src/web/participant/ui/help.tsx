@@ -5,8 +5,16 @@ import { Button } from './controls.tsx';
 // A dialog, so that whatever the person was doing is still there afterwards.
 const dialog = createRef<HTMLDialogElement>();
 
+const cravingHelp = createRef<HTMLElement>();
+
 export function openHelp(): void {
   dialog.current?.showModal();
+  dialog.current?.scrollTo(0, 0);
+}
+
+export function openCravingHelp(): void {
+  openHelp();
+  cravingHelp.current?.scrollIntoView({ block: 'center' });
 }
 
 export function Call({ name, phone }: Protocol['contacts']['quitline']): ReactNode {
@@ -53,7 +61,7 @@ export function Help({ contacts }: { contacts?: Protocol['contacts'] }): ReactNo
             <Call {...contacts.quitline} />
           </section>
         )}
-        <section className="card">
+        <section className="card" ref={cravingHelp}>
           <h2>Ride out a craving</h2>
           <p>A craving rises and then fades, whether or not you smoke. Give it five minutes.</p>
           <Breathing />
