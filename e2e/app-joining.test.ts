@@ -40,7 +40,6 @@ describe.skipIf(!CHROMIUM)('joining', () => {
     await app.inspect('not a match');
     expect(phone.network.requests.filter(({ path }) => path === '/api/join')).toEqual([]);
 
-    phone.network.meddle = ({ path }, reply) => (path === '/api/join' ? undefined : reply);
     await app.page.goto(`${phone.network.url}/app/#join=${invitation}`);
     await app.tap('Begin', 'Yes', 'Continue');
     await app.see('What you share');
@@ -48,7 +47,14 @@ describe.skipIf(!CHROMIUM)('joining', () => {
     await app.page.getByLabel('I agree').check();
     await app.tap('Continue');
     await app.inspect('My first smoke-free day');
+    await study.save(study.yaml.replace('version: 1', 'version: 2'));
+    await app.tap('Join the study');
+    await app.see('The study changed while you were joining');
+    await app.tap('Begin', 'Yes', 'Continue');
+    await app.page.getByLabel('I agree').check();
+    await app.tap('Continue');
     await type('smoke-free day', '2025-05-16');
+    phone.network.meddle = ({ path }, reply) => (path === '/api/join' ? undefined : reply);
     await app.tap('Join the study');
     await app.see('could not be reached');
     await app.page.reload();
@@ -61,7 +67,7 @@ describe.skipIf(!CHROMIUM)('joining', () => {
     await again.tap('Sign in');
     await again.see('How old are you');
     expect(await study.rows('participants.csv')).toMatchObject([{ quit_date: '2025-05-16' }]);
-    expect(await study.rows('log/consents.csv')).toMatchObject([{ kinds: 'reports' }]);
+    expect(await study.rows('log/consents.csv')).toMatchObject([{ version: '2', kinds: 'reports' }]);
   });
 
   test('an app installed on iOS, with storage of its own, opens as the same person', async () => {
@@ -80,12 +86,15 @@ describe.skipIf(!CHROMIUM)('joining', () => {
     await tab.setting('This phone');
     await tab.inspect('Tap Share');
     await eventually(() => study.rows('events.csv')).toHaveLength(1);
-    const { manifest } = await tab.send('Page.getAppManifest');
+    const { manifest, data } = await tab.send('Page.getAppManifest');
     const { hash } = new URL(manifest.startUrl);
-    expect(JSON.parse((await tab.send('Page.getAppManifest')).data).start_url).toBeUndefined();
+    expect(JSON.parse(data).start_url).toBeUndefined();
 
     const installed = await (await phoneFor(study, { userAgent: IPHONE })).open(hash);
-    await installed.tap('Sign in', 'Start');
+    await installed.tap('Sign in');
+    await installed.see('Tap Share');
+    expect(new URL(installed.page.url()).hash).toBe(hash);
+    await installed.tap('Start');
     await installed.see('1 cigarette logged today');
     expect(await study.rows('participants.csv')).toHaveLength(1);
   });

@@ -1,6 +1,9 @@
 import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { DAY } from '../src/core/time.ts';
 import { CHROMIUM } from './support/browser.ts';
+import { folderWith, ROOT, read } from './support/files.ts';
 import { eventually, phoneFor, studyFor } from './support/phone.ts';
 
 const HOSTILE = '<img src=x onerror=alert(1)><b>bold</b>';
@@ -41,7 +44,20 @@ describe.skipIf(!CHROMIUM)('the app after the quit date', () => {
     expect(await app.text()).toContain(HOSTILE);
     expect(await app.page.locator('img, b').count()).toBe(0);
 
-    await app.tap('See or correct my log');
+    // Before the quit date it was a cigarette, and no lapse.
+    await app.tap('Today', 'Log something earlier');
+    await app.page.getByLabel('choose the time').fill('2025-05-18T09:00');
+    await app.tap('I smoked');
+    await app.see('between the day you joined and now');
+    await app.page.getByLabel('choose the time').fill('2025-05-14T09:00');
+    await app.send('Animation.setPlaybackRate', { playbackRate: 0 });
+    await app.page.getByText('Log a cigarette').dispatchEvent('click');
+    await app.see('Cigarette logged, Wed 14 May, 9:00');
+    // Time stands still, so this is the second half of a double tap.
+    await app.page.getByText('Undo').click({ force: true });
+    await app.send('Animation.setPlaybackRate', { playbackRate: 50 });
+
+    await app.tap('Progress', 'See or correct my log');
     await app.inspect('Your log');
     await app.page.getByRole('button', { name: /Remove Craving/ }).click();
     await app.tap('Yes, remove');
@@ -55,12 +71,62 @@ describe.skipIf(!CHROMIUM)('the app after the quit date', () => {
       '2025-05-15',
       '2025-05-20',
     ]);
-    expect((await study.rows('events.csv')).slice(5)).toMatchObject([{ event: 'lapse' }]);
+    expect((await study.rows('events.csv')).slice(5)).toMatchObject([
+      { event: 'smoke', time: expect.stringMatching(/^2025-05-14T0(7:59|8:00)/) },
+      { event: 'lapse' },
+    ]);
 
     study.clock.set(Date.UTC(2025, 8, 1));
     await app.setVisible(true);
     await app.inspect('The study has ended');
     expect(await app.page.locator('main button').count()).toBe(0);
+  });
+
+  test('risk is shown only in a phase that shows it, even offline', async () => {
+    const change = (text) =>
+      `simulated: true\n${text.replace('quit_window: { log: [smoke], show_risk: false', 'quit_window: { log: [smoke], show_risk: true')}`;
+    const study = await studyFor({ change });
+    const verdict = { outcome: 'beats' };
+    for (const signal of ['photos', 'sensors']) {
+      const model = join(ROOT, `e2e/fixtures/${signal}-format-1`);
+      const outputs = { smoking: { newPeople: { verdict } } };
+      const metrics = {
+        signal,
+        model: JSON.parse(read(model, 'model.json')).model,
+        protocol: 'honest',
+        simulated: true,
+        verdict,
+        outputs,
+      };
+      await study.deploy(model, folderWith({ 'metrics.json': JSON.stringify(metrics) }));
+    }
+    const phone = await phoneFor(study);
+    const app = await phone.signIn(await study.join());
+    await app.see('Log each cigarette');
+    expect(await app.text()).not.toMatch(/risk|camera/i);
+
+    study.clock.advance(18 * DAY);
+    await app.setVisible(true);
+    await app.see('five to ten minutes');
+    await app.page.evaluate(() => {
+      const now = performance.now();
+      for (let second = -630; second < 0; second += 3) {
+        const event = new DeviceMotionEvent('devicemotion', {
+          accelerationIncludingGravity: { x: Math.sin(second), y: 1, z: 9.7 },
+          rotationRate: { alpha: 1, beta: 2, gamma: Math.cos(second) },
+        });
+        dispatchEvent(Object.defineProperty(event, 'timeStamp', { value: now + second * 1000 }));
+      }
+    });
+    await app.inspect(/\d%$/);
+    await app.tap('Check this place with the camera');
+    await app.inspect('Start the camera');
+
+    phone.network.online = false;
+    await app.page.clock.setFixedTime(Date.now() + 2 * DAY);
+    await app.tap('Today');
+    await app.see('Smoke-free, by your log');
+    expect(await app.text()).not.toMatch(/risk|camera/i);
   });
 
   test('a Sensor Logger address and a recovery code can each be made and ended', async () => {

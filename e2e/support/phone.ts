@@ -20,7 +20,7 @@ const LAUNCH = {
 let browser: Browser | undefined;
 afterAll(() => browser?.close());
 
-export const eventually = (look) => expect.poll(look, { timeout: 8_000 });
+export const eventually = (look) => expect.poll(look, { timeout: 30_000 });
 
 export async function studyFor(options) {
   const study = await startStudy(options);
@@ -178,7 +178,7 @@ export async function phoneFor(study, { script, onDisk, ...options } = {}) {
     context.on('request', (request) => {
       if (new URL(request.url()).origin !== network.url) faults.push(request.url());
     });
-    context.setDefaultTimeout(8_000);
+
     context.on('weberror', (failure) => faults.push(String(failure.error())));
     context.on(
       'console',

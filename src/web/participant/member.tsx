@@ -1,10 +1,11 @@
-import { lazy, type ReactNode, useEffect, useReducer } from 'react';
+import { lazy, type ReactNode, useEffect, useLayoutEffect, useReducer } from 'react';
 import { SECOND } from '../../core/time.ts';
-import { phaseOn } from '../../trial/phases.ts';
+
 import { mustConsentAgain } from './data/consent.ts';
 import type { Account } from './data/database.ts';
 import type { Stored } from './data/stored.ts';
 import { modelAccess } from './device/model-access.ts';
+import { isInstalled, isIos } from './device/platform.ts';
 import { useUpkeep } from './device/upkeep.ts';
 import { FinishSetUp, SaveCode } from './join/set-up.tsx';
 import { History } from './progress/history.tsx';
@@ -22,10 +23,10 @@ import { Earlier } from './today/earlier.tsx';
 import { Lapse } from './today/lapse.tsx';
 import { Today } from './today/today.tsx';
 import { Frame, type Tab } from './ui/frame.tsx';
-import { localDay } from './ui/local-time.ts';
-import { route } from './ui/route.ts';
+
+import { route, show } from './ui/route.ts';
 import { Screen } from './ui/screen.tsx';
-import { type Session, SessionContext, useSession } from './ui/session.ts';
+import { phaseAt, type Session, SessionContext, showsRisk, useSession } from './ui/session.ts';
 import { useSignal } from './ui/signal.ts';
 
 type View = (props: { id: string }) => ReactNode;
@@ -33,11 +34,11 @@ type View = (props: { id: string }) => ReactNode;
 const LiveCamera = lazy(async () => ({ default: (await import('./models/index.ts')).LiveCamera }));
 
 function Camera(): ReactNode {
-  const { state } = useSession();
-  if (!state.models.photos) return <Today />;
+  const session = useSession();
+  if (!showsRisk(session, 'photos')) return <Today />;
   return (
     <Screen title="This place">
-      <LiveCamera access={modelAccess(state)} />
+      <LiveCamera access={modelAccess(session.state)} />
     </Screen>
   );
 }
@@ -86,15 +87,23 @@ function useTicks(): void {
   }, []);
 }
 
+/** A code that has done its work, or that came too late, should not stay in the address bar. */
+function useNoLink(screen: string, { setUp }: Account): void {
+  useLayoutEffect(() => {
+    if (screen !== 'join' && screen !== 'recover') return;
+    // An app installed on iOS opens at its link every time.
+    show(setUp && !(isIos && isInstalled) ? 'signed-in' : 'today');
+  }, [screen, setUp]);
+}
+
 export function Member(phone: Stored & { account: Account }): ReactNode {
   useTicks();
   const { screen, id } = useSignal(route);
   const { state, skew } = phone.account;
   const now = Date.now() + skew;
-  const dates = { startDate: state.startDate, quitDate: state.settings.quitDate };
-  const phase = state.status === 'active' ? phaseOn(localDay(now), state.protocol, dates) : undefined;
-  const session = { ...phone, state, now, phase };
+  const session = { ...phone, state, now, phase: phaseAt(state, now) };
   useUpkeep(session);
+  useNoLink(screen, phone.account);
 
   const Gate = gate(session);
   const Shown = ALWAYS.get(screen) ?? Gate ?? TAKING_PART.get(screen) ?? Today;

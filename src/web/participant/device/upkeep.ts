@@ -4,7 +4,7 @@ import { allows, mustConsentAgain } from '../data/consent.ts';
 import { dropOldDrafts } from '../data/drafts.ts';
 import { noteZone } from '../data/reports.ts';
 import { syncSoon } from '../data/sync.ts';
-import { route, show } from '../ui/route.ts';
+
 import type { Session } from '../ui/session.ts';
 import { modelAccess } from './model-access.ts';
 import { sampleMotion } from './motion.ts';
@@ -41,8 +41,6 @@ export function useUpkeep(session: Session): void {
   });
 
   useEffect(() => {
-    // A code that has done its work should not stay in the address bar.
-    if (route.get().screen === 'join' || route.get().screen === 'recover') show('today');
     void Promise.allSettled([keepStorage(), dropOldDrafts()]);
     wake();
     const listening = new AbortController();

@@ -2,7 +2,8 @@ import { type ReactNode, useState } from 'react';
 import { isoDate } from '../../../core/time.ts';
 import type { Consent, InvitationOffer } from '../../../server/contract.ts';
 import type { Answers, Item } from '../../../trial/items.ts';
-import { join } from '../data/enrolment.ts';
+import { hasCode } from '../data/api.ts';
+import { join, readInvitation } from '../data/enrolment.ts';
 import { phoneZone } from '../device/platform.ts';
 import { Questionnaire } from '../survey/questionnaire.tsx';
 import { Button, Link } from '../ui/controls.tsx';
@@ -18,8 +19,10 @@ interface Props {
   offer: InvitationOffer;
 }
 
+type StepsProps = Props & { amended: boolean; reread(): Promise<void> };
+
 /** Nothing is sent or stored before the last step. */
-function Steps({ invitation, offer: { protocol, now } }: Props): ReactNode {
+function Steps({ invitation, offer: { protocol, now }, amended, reread }: StepsProps): ReactNode {
   const [step, setStep] = useState<'about' | 'eligibility' | 'ineligible' | 'consent' | 'day'>('about');
   const [consent, setConsent] = useState<Consent>();
 
@@ -42,6 +45,9 @@ function Steps({ invitation, offer: { protocol, now } }: Props): ReactNode {
           </>
         }
       >
+        {amended && (
+          <p className="notice">The study changed while you were joining. Please go through it once more.</p>
+        )}
         <p>Joining takes a few minutes. You will read what the study involves and choose what to share.</p>
         <p>Nothing about you leaves this phone unless you agree and join.</p>
       </Screen>
@@ -83,7 +89,12 @@ function Steps({ invitation, offer: { protocol, now } }: Props): ReactNode {
 
   const eligibility = Object.fromEntries(protocol.eligibility.map(({ id, must_be }) => [id, must_be]));
   const enrol = (day: Day): Promise<void> =>
-    join({ invitation, eligibility, consent, settings: { ...day, timezone: phoneZone() } });
+    join({ invitation, eligibility, consent, settings: { ...day, timezone: phoneZone() } }).catch(
+      async (error) => {
+        if (hasCode(error, 'bad-request', 'not-eligible')) await reread();
+        throw error;
+      },
+    );
   return (
     <Screen title="Your day">
       <DayForm
@@ -102,10 +113,13 @@ function Steps({ invitation, offer: { protocol, now } }: Props): ReactNode {
   );
 }
 
-export function Joining(props: Props): ReactNode {
+export function Joining({ invitation, offer: first }: Props): ReactNode {
+  const [offer, setOffer] = useState(first);
+  const reread = (): Promise<void> => readInvitation(invitation).then(setOffer);
+  const amended = offer.protocolVersion !== first.protocolVersion;
   return (
-    <Frame protocol={props.offer.protocol}>
-      <Steps {...props} />
+    <Frame protocol={offer.protocol}>
+      <Steps key={offer.protocolVersion} {...{ invitation, offer, amended, reread }} />
     </Frame>
   );
 }

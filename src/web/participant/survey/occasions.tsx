@@ -3,6 +3,7 @@ import { type ReactNode, useEffect } from 'react';
 import { MINUTE } from '../../../core/time.ts';
 import type { Survey } from '../../../trial/protocol.ts';
 import { GRACE_MS } from '../data/apply.ts';
+import { clearNotifications } from '../device/push.ts';
 import { explainVisit } from '../device/visit.ts';
 import { Logged } from '../today/logged.tsx';
 import { Link } from '../ui/controls.tsx';
@@ -46,7 +47,10 @@ export function PromptSurvey({ id }: { id: string }): ReactNode {
   const { state, now } = useSession();
   const prompt = state.prompts.find((own) => own.id === id);
   const trigger = prompt?.trigger;
-  useEffect(() => trigger && explainVisit(trigger), [trigger]);
+  useEffect(() => {
+    if (trigger) explainVisit(trigger);
+    clearNotifications().catch(() => {});
+  }, [trigger]);
   const survey = prompt && state.protocol.surveys[prompt.survey];
   if (prompt?.answered)
     return <Closed title="Already answered">You have answered these questions. Thank you.</Closed>;
@@ -78,8 +82,8 @@ export function followUpOf(
 export function FollowUp({ id }: { id: string }): ReactNode {
   const session = useSession();
   const event = session.state.events.find((own) => own.id === id);
-  const followUp = event && followUpOf(session, event.time);
-  if (!followUp) return EXPIRED;
+  const followUp = event && followUpOf(session, event.time + GRACE_MS);
+  if (!event || !followUp) return EXPIRED;
   const intro = (
     <>
       <Logged id={id} />
@@ -91,6 +95,7 @@ export function FollowUp({ id }: { id: string }): ReactNode {
       about={{ survey: followUp.name, event: id }}
       survey={followUp.survey}
       intro={intro}
+      tooLate={!followUpOf(session, event.time) && EXPIRED}
       onDone={() => show('thanks')}
     />
   );

@@ -3,7 +3,7 @@ import { MINUTE } from '../../../core/time.ts';
 import { Button, Field } from '../ui/controls.tsx';
 import { fieldTime, startOf } from '../ui/local-time.ts';
 import { Screen } from '../ui/screen.tsx';
-import { useSession } from '../ui/session.ts';
+import { phaseAt, useSession } from '../ui/session.ts';
 import { LogButtons } from './log-buttons.tsx';
 
 const SHORTCUTS = [
@@ -14,17 +14,17 @@ const SHORTCUTS = [
 ] as const;
 
 export function Earlier(): ReactNode {
-  const { state, account, now } = useSession();
+  const { state, account, now, phase } = useSession();
   const [opened] = useState(now);
   const [when, setWhen] = useState(fieldTime(opened - 30 * MINUTE));
   const start = startOf(state.startDate);
+  // A shortcut is taken as it is, since in the hour that the clocks repeat its text names two moments.
+  const shortcut = SHORTCUTS.map(([, minutes]) => opened - minutes * MINUTE).find(
+    (time) => fieldTime(time) === when,
+  );
+  const time = shortcut ?? new Date(when).getTime();
 
   function ago(): number {
-    // A shortcut is taken as it is, since in the hour that the clocks repeat its text names two moments.
-    const shortcut = SHORTCUTS.map(([, minutes]) => opened - minutes * MINUTE).find(
-      (time) => fieldTime(time) === when,
-    );
-    const time = shortcut ?? new Date(when).getTime();
     const elapsed = Date.now() + account.skew - time;
     if (!(time >= start && elapsed >= 0))
       throw new Error('Please choose a time between the day you joined and now.');
@@ -32,7 +32,10 @@ export function Earlier(): ReactNode {
   }
 
   return (
-    <Screen title="Log something earlier" actions={<LogButtons ago={ago} />}>
+    <Screen
+      title="Log something earlier"
+      actions={<LogButtons phase={phase && (phaseAt(state, time) ?? phase)} ago={ago} />}
+    >
       <fieldset className="row compact">
         <legend>How long ago?</legend>
         {SHORTCUTS.map(([label, minutes]) => {

@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react';
 import type { EventKind } from '../../../core/records.ts';
+import type { Phase } from '../../../trial/phases.ts';
 import { logEvent } from '../data/reports.ts';
 import { explainVisit } from '../device/visit.ts';
 import { followUpOf } from '../survey/occasions.tsx';
@@ -24,11 +25,17 @@ async function log(
   await new Promise((resolve) => setTimeout(resolve, REST_MS));
 }
 
-/** `ago` gives how long ago it happened, or throws an error that says what is wrong with the time. */
-export function LogButtons({ ago }: { ago?(): number }): ReactNode {
+interface Props {
+  /** The phase in which it happened, which tells a cigarette from a lapse. */
+  phase: Phase | undefined;
+  /** How long ago it happened. It throws an error that says what is wrong with the time. */
+  ago?(): number;
+}
+
+export function LogButtons({ phase, ago }: Props): ReactNode {
   const session = useSession();
   const task = useTask();
-  const kinds = session.phase ? session.state.protocol.phases[session.phase].log : [];
+  const kinds = phase ? session.state.protocol.phases[phase].log : [];
   const tap = (event: EventKind, level?: number): void =>
     task.run(async () => log(session, event, level, ago?.() ?? 0));
   const craving = ago ? 'Or a craving: how strong was it?' : 'Craving now? Tap how strong';

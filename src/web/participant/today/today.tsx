@@ -10,7 +10,7 @@ import { openCravingHelp } from '../ui/help.tsx';
 import { clockText, counted, dateText, durationText, localDay, startOf } from '../ui/local-time.ts';
 import { href, route } from '../ui/route.ts';
 import { Screen } from '../ui/screen.tsx';
-import { type Session, useSession } from '../ui/session.ts';
+import { type Session, showsRisk, useSession } from '../ui/session.ts';
 import { useSignal } from '../ui/signal.ts';
 import { DuePrompts } from './due.tsx';
 import { LogButtons } from './log-buttons.tsx';
@@ -50,6 +50,8 @@ function Outcome(): ReactNode {
   const prompt = state.prompts.find((own) => own.id === id);
   const level = state.events.find((own) => own.id === id)?.level ?? 0;
   if (screen === 'thanks') return <p className="receipt">Thank you. Your answers are saved.</p>;
+  if (screen === 'signed-in')
+    return <p className="receipt">You are already signed in. To use another code, sign out in Settings.</p>;
   if (screen === 'undone') return <p className="receipt">That log is removed.</p>;
   if (screen === 'postponed' && prompt)
     return <p className="receipt">We will ask again at {clockText(prompt.due)}.</p>;
@@ -102,7 +104,7 @@ export function Today(): ReactNode {
       <div className="stack" role="status">
         <Outcome />
       </div>
-      <LogButtons />
+      <LogButtons phase={phase} />
       {canLog && (
         <Link to="earlier" look="quiet">
           Log something earlier
@@ -114,8 +116,8 @@ export function Today(): ReactNode {
     <Screen kicker={kicker} title={title} actions={actions}>
       <p>{text}</p>
       <DuePrompts />
-      {phase && state.models.sensors && allows(state, 'motion') && <MotionRisk />}
-      {phase && state.models.photos && <Link to="camera">Check this place with the camera</Link>}
+      {showsRisk(session, 'sensors') && allows(state, 'motion') && <MotionRisk />}
+      {showsRisk(session, 'photos') && <Link to="camera">Check this place with the camera</Link>}
       <Notices />
     </Screen>
   );
