@@ -109,7 +109,7 @@ describe.skipIf(!CHROMIUM)('joining', () => {
     expect(await app.page.getByRole('checkbox', { checked: true }).count()).toBe(0);
     await app.page.getByLabel('I agree').check();
     await app.tap('Continue');
-    await app.see('Log each cigarette');
+    await app.see('Day 1 of 14');
     expect(await study.rows('log/consents.csv')).toMatchObject([
       { version: '1', kinds: 'reports motion' },
       { version: '2', kinds: 'reports' },

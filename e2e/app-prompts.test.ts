@@ -36,7 +36,7 @@ describe.skipIf(!CHROMIUM)('prompts in the app', () => {
     await app.see('We will ask again at 22:21');
     await eventually(app.text).not.toMatch(/Answer now|waiting/);
     await pass(21);
-    await app.see('open until 23:20');
+    await app.see('open until 23:00');
     expect(await app.text()).not.toContain('In 20 minutes');
 
     // Offline, so that only the phone can stop the second answer. The tabs finish in the same instant.

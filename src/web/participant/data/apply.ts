@@ -52,12 +52,9 @@ export function applyRecord(state: ParticipantState, record: PhoneRecord, skew: 
     case 'settings':
       return { ...state, settings: { ...state.settings, ...record.changes } };
     case 'postpone': {
-      const putOff = ({ due, expires, postponeMinutes }: Prompt): Partial<Prompt> => {
-        const delay = postponeMinutes * MINUTE;
-        return delay
-          ? { due: Math.max(time, due) + delay, expires: expires + delay, postponeMinutes: 0 }
-          : {};
-      };
+      // Only the server knows how much later it may expire.
+      const putOff = ({ due, postponeMinutes }: Prompt): Partial<Prompt> =>
+        postponeMinutes ? { due: Math.max(time, due) + postponeMinutes * MINUTE, postponeMinutes: 0 } : {};
       return { ...state, prompts: changing(state.prompts, record.prompt, putOff) };
     }
     case 'motion':

@@ -9,6 +9,7 @@ import { Problem, TaskButton, useLoaded } from '../ui/task.tsx';
 type Tables = Record<string, Record<string, unknown>[]>;
 
 const SHOWN_ROWS = 10;
+const SHOWN_CHARACTERS = 200;
 const NAMES: Record<string, string> = {
   participants: 'About you',
   events: 'Cigarettes and cravings',
@@ -37,20 +38,24 @@ async function download(): Promise<void> {
   saveFile('unlit-my-data.json', await (await fetchData()).blob());
 }
 
+function cellText(value: unknown): string {
+  const text = typeof value === 'object' ? JSON.stringify(value) : String(value);
+  if (/^\d{4}-\d\d-\d\dT[\d:.]+Z$/.test(text)) return new Date(text).toLocaleString();
+  return text.length > SHOWN_CHARACTERS ? `${text.slice(0, SHOWN_CHARACTERS)}…` : text;
+}
+
+function rowText(row: Tables[string][number]): string {
+  return Object.entries(row)
+    .filter(([name, value]) => name !== 'id' && value !== null && value !== '')
+    .map(([name, value]) => `${spaced(name)}: ${cellText(value)}`)
+    .join('\n');
+}
+
 function Rows({ rows }: { rows: Tables[string] }): ReactNode {
-  const cells = (row: Tables[string][number]): string =>
-    Object.entries(row)
-      .filter(([, value]) => value !== null && value !== '')
-      .slice(0, 60)
-      .map(
-        ([name, value]) =>
-          `${spaced(name)}: ${(typeof value === 'object' ? JSON.stringify(value) : String(value)).slice(0, 200)}`,
-      )
-      .join('\n');
   return (
     <details>
       <summary>{rows.length > SHOWN_ROWS ? `The last ${SHOWN_ROWS}` : 'Show'}</summary>
-      <p className="soft paragraphs">{rows.slice(-SHOWN_ROWS).map(cells).join('\n\n')}</p>
+      <p className="soft paragraphs">{rows.slice(-SHOWN_ROWS).map(rowText).join('\n\n')}</p>
     </details>
   );
 }

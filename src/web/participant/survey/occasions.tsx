@@ -9,7 +9,7 @@ import { Logged } from '../today/logged.tsx';
 import { Link } from '../ui/controls.tsx';
 import { show } from '../ui/route.ts';
 import { Screen } from '../ui/screen.tsx';
-import { type Session, useSession } from '../ui/session.ts';
+import { phaseAt, type Session, useSession } from '../ui/session.ts';
 import { Sitting } from './sitting.tsx';
 
 /** Later than this, a photo no longer shows where the cigarette was smoked. */
@@ -72,17 +72,19 @@ export function PromptSurvey({ id }: { id: string }): ReactNode {
 export function followUpOf(
   { state, phase, now }: Session,
   time: number,
+  grace = 0,
 ): { name: string; survey: Survey } | undefined {
-  const name = phase && state.protocol.phases[phase].after_smoking;
+  const then = phase && phaseAt(state, time);
+  const name = then && state.protocol.phases[then].after_smoking;
   if (!name) return undefined;
   const survey = state.protocol.surveys[name];
-  return survey.photo && now - time > PHOTO_REACH_MS ? undefined : { name, survey };
+  return survey.photo && now - time > PHOTO_REACH_MS + grace ? undefined : { name, survey };
 }
 
 export function FollowUp({ id }: { id: string }): ReactNode {
   const session = useSession();
   const event = session.state.events.find((own) => own.id === id);
-  const followUp = event && followUpOf(session, event.time + GRACE_MS);
+  const followUp = event && followUpOf(session, event.time, GRACE_MS);
   if (!event || !followUp) return EXPIRED;
   const intro = (
     <>

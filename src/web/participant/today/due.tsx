@@ -1,4 +1,5 @@
 import { type ReactNode, useEffect } from 'react';
+import { MINUTE } from '../../../core/time.ts';
 import type { Prompt } from '../data/apply.ts';
 import { postpone } from '../data/reports.ts';
 import { explainVisit } from '../device/visit.ts';
@@ -8,15 +9,19 @@ import { show } from '../ui/route.ts';
 import { useSession } from '../ui/session.ts';
 import { TaskButton } from '../ui/task.tsx';
 
+/** Putting a prompt off is offered only while it would leave this long. */
+const MINUTES_TO_ANSWER = 5;
+
 function Due({ id, survey, trigger, expires, postponeMinutes }: Prompt): ReactNode {
-  const { protocol } = useSession().state;
+  const { state, now } = useSession();
+  const canWait = postponeMinutes > 0 && now + (postponeMinutes + MINUTES_TO_ANSWER) * MINUTE <= expires;
   useEffect(() => explainVisit(trigger), [trigger]);
   return (
     <section className="card tinted">
-      <h2>{protocol.surveys[survey].title}</h2>
+      <h2>{state.protocol.surveys[survey].title}</h2>
       <p>A few questions, open until {clockText(expires)}. Never answer while driving.</p>
       <div className="row">
-        {postponeMinutes > 0 && (
+        {canWait && (
           <TaskButton work={() => postpone(id).then(() => show('postponed', id))}>
             In {postponeMinutes} minutes
           </TaskButton>
