@@ -1,6 +1,7 @@
+import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { CHROMIUM } from './support/browser.ts';
-import { parseCsv, read } from './support/files.ts';
+import { parseCsv, ROOT, read } from './support/files.ts';
 import { eventually, phoneFor, reachPrompt, studyFor } from './support/phone.ts';
 
 const SURROUNDINGS = [
@@ -129,16 +130,22 @@ describe.skipIf(!CHROMIUM)('the app, from end to end', () => {
         .replace('  kinds:\n', '  kinds:\n    photos: The photos.\n')
         .replace(/ {6}- \{ id: (urge|affect|outside|alcohol|caffeine|permitted),.*\n/g, '')
         .replace(/ {6}(craving|permitted|outside|location): .*\n/g, '')
-        .replace(/ {6}- id: place.*(?=\nschedules:)/s, '');
+        .replace(
+          / {6}- id: place.*(?=\nschedules:)/s,
+          '      - { id: note, type: text, optional: true, question: Anything else? }',
+        );
     const study = await studyFor({ template: 'photos', change });
     const person = await study.join({ consent: { version: 1, kinds: ['reports', 'photos'] } });
     const phone = await phoneFor(study);
     await reachPrompt(study, person);
     const app = await phone.signIn(person);
-    const photograph = ['Open the camera', 'Take the photo', 'Use this photo', 'Yes', 'Finish'];
+
     await app.tap('Answer now');
     await app.see('The photo is sent to the study');
-    await app.tap(...photograph, 'Log a cigarette', 'Skip the photo', 'Yes', 'Finish');
+    await app.tap('Open the camera', 'Take the photo', 'Use this photo', 'Yes');
+    await app.inspect('Anything else');
+    await app.page.getByRole('textbox').fill('<b>bold</b>');
+    await app.tap('Finish', 'Log a cigarette', 'Skip the photo', 'Yes', 'Finish');
     await eventually(() => study.rows('surveys.csv')).toMatchObject([
       { trigger: 'random' },
       { trigger: 'report' },
@@ -149,8 +156,20 @@ describe.skipIf(!CHROMIUM)('the app, from end to end', () => {
 
     // Consent is taken back while a photo waits.
     phone.network.refuse = ({ path }) => (path === '/api/me/records' ? { status: 503 } : undefined);
-    await app.tap('Log a cigarette', ...photograph);
+    await app.page.evaluate(() => {
+      navigator.mediaDevices.getUserMedia = () => Promise.reject(new DOMException('', 'NotAllowedError'));
+    });
+    await app.tap('Log a cigarette', 'Open the camera');
+    await app.inspect('could not open the camera');
+    await app.page
+      .getByLabel('camera app')
+      .setInputFiles(join(ROOT, 'e2e/fixtures/photos-format-1/input/sim001-1-1.jpg'));
+    await app.tap('Use this photo', 'Yes', 'Finish');
+    await eventually(
+      () => new Set(phone.network.requests.flatMap(({ body }) => body.match(/"jpeg":".*?"/) ?? [])).size,
+    ).toBe(2);
     await app.setting('What I share');
+    await app.inspect('version 1 of the consent form');
     await app.page.getByLabel('photos themselves').uncheck();
     await app.tap('Save');
     await app.see('Your study code');
@@ -161,5 +180,12 @@ describe.skipIf(!CHROMIUM)('the app, from end to end', () => {
     expect(phone.network.requests.filter(({ body }) => /jpeg|features/.test(body))).toEqual([]);
     await app.tap('Today', 'Log a cigarette');
     await app.see('Are you smoking now');
+    await app.setting('My data');
+    await app.tap('Look through it here');
+    await app.page
+      .locator('li', { hasText: /^Answers/ })
+      .getByText('Show')
+      .click();
+    await app.see('Note: <b>bold</b>');
   });
 });

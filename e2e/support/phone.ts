@@ -13,9 +13,19 @@ import { startStudy } from './server.ts';
 /** 06:00 in London. The phone keeps the real time, so every test also has a phone whose clock is wrong. */
 export const START = Date.UTC(2025, 4, 1, 5);
 
+// The address bar's pop-ups cost a second for each phone. The rest are Playwright's own, which this flag replaces.
+const UNWANTED =
+  `WebUIOmniboxPopup WebUIOmniboxAimPopup SpareRendererForSitePerProcess AimEnabled LensOverlay MediaRouter
+  OptimizationHints NetworkTimeServiceQuerying PaintHolding DestroyProfileOnBrowserClose HttpsUpgrades
+  HttpsFirstBalancedModeAutoEnable AvoidUnnecessaryBeforeUnloadCheckSync`.split(/\s+/);
 const LAUNCH = {
   executablePath: CHROMIUM,
-  args: ['--use-fake-device-for-media-stream', '--use-fake-ui-for-media-stream', '--disable-gpu'],
+  args: [
+    '--use-fake-device-for-media-stream',
+    '--use-fake-ui-for-media-stream',
+    '--disable-gpu',
+    `--disable-features=${UNWANTED}`,
+  ],
 };
 let browser: Browser | undefined;
 afterAll(() => browser?.close());
