@@ -2,16 +2,16 @@
 import { type ReactNode, useEffect } from 'react';
 import { MINUTE } from '../../../core/time.ts';
 import type { Survey } from '../../../trial/protocol.ts';
+import { GRACE_MS } from '../data/apply.ts';
+import { clearNotifications } from '../device/push.ts';
 import { explainVisit } from '../device/visit.ts';
 import { Logged } from '../today/logged.tsx';
 import { Link } from '../ui/controls.tsx';
 import { show } from '../ui/route.ts';
 import { Screen } from '../ui/screen.tsx';
-import { type Session, useSession } from '../ui/session.ts';
+import { phaseAt, type Session, useSession } from '../ui/session.ts';
 import { Sitting } from './sitting.tsx';
 
-/** For finishing a survey that was begun in time. The server allows as much. */
-const GRACE_MS = 15 * MINUTE;
 /** Later than this, a photo no longer shows where the cigarette was smoked. */
 const PHOTO_REACH_MS = 20 * MINUTE;
 
@@ -47,7 +47,10 @@ export function PromptSurvey({ id }: { id: string }): ReactNode {
   const { state, now } = useSession();
   const prompt = state.prompts.find((own) => own.id === id);
   const trigger = prompt?.trigger;
-  useEffect(() => trigger && explainVisit(trigger), [trigger]);
+  useEffect(() => {
+    if (trigger) explainVisit(trigger);
+    clearNotifications().catch(() => {});
+  }, [trigger]);
   const survey = prompt && state.protocol.surveys[prompt.survey];
   if (prompt?.answered)
     return <Closed title="Already answered">You have answered these questions. Thank you.</Closed>;
@@ -69,18 +72,20 @@ export function PromptSurvey({ id }: { id: string }): ReactNode {
 export function followUpOf(
   { state, phase, now }: Session,
   time: number,
+  grace = 0,
 ): { name: string; survey: Survey } | undefined {
-  const name = phase && state.protocol.phases[phase].after_smoking;
+  const then = phase && phaseAt(state, time);
+  const name = then && state.protocol.phases[then].after_smoking;
   if (!name) return undefined;
   const survey = state.protocol.surveys[name];
-  return survey.photo && now - time > PHOTO_REACH_MS ? undefined : { name, survey };
+  return survey.photo && now - time > PHOTO_REACH_MS + grace ? undefined : { name, survey };
 }
 
 export function FollowUp({ id }: { id: string }): ReactNode {
   const session = useSession();
   const event = session.state.events.find((own) => own.id === id);
-  const followUp = event && followUpOf(session, event.time);
-  if (!followUp) return EXPIRED;
+  const followUp = event && followUpOf(session, event.time, GRACE_MS);
+  if (!event || !followUp) return EXPIRED;
   const intro = (
     <>
       <Logged id={id} />
@@ -92,6 +97,7 @@ export function FollowUp({ id }: { id: string }): ReactNode {
       about={{ survey: followUp.name, event: id }}
       survey={followUp.survey}
       intro={intro}
+      tooLate={!followUpOf(session, event.time) && EXPIRED}
       onDone={() => show('thanks')}
     />
   );
