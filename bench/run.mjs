@@ -2,13 +2,14 @@
 import { mkdirSync } from 'node:fs';
 import { availableParallelism, cpus } from 'node:os';
 import { loadRuntime } from '../dist/neural/runtime.node.js';
+import * as camera from './camera.mjs';
 import { peerVersions, WORK } from './harness.mjs';
 import * as photos from './photos.mjs';
 import * as posts from './posts.mjs';
 import * as sensors from './sensors.mjs';
 import * as server from './server.mjs';
 
-const benchmarks = { ...sensors, ...photos, ...posts, ...server };
+const benchmarks = { ...sensors, ...photos, ...posts, ...server, ...camera };
 const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(benchmarks);
 
 function refuse(reason) {

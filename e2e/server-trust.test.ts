@@ -73,6 +73,7 @@ describe('access', () => {
     'GET /api/audit': ['admin'],
     'DELETE /api/me/sensor-logger': OWN,
     'POST /api/me/withdraw': OWN,
+    'DELETE /api/me/device': OWN,
     'DELETE /api/me': OWN,
   };
 
@@ -136,6 +137,9 @@ describe('access', () => {
         if (status !== 401 && status !== 403) admitted.push(who);
       }
       expect([route, admitted]).toEqual([route, allowed]);
+      if (!route.endsWith('device')) continue;
+      expect((await server.call('GET /api/me', person.token)).status).toBe(401);
+      await server.call('POST /api/recover', undefined, person.request);
     }
   });
 

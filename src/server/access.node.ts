@@ -37,7 +37,7 @@ export async function callerFor(
     const device =
       (await db.selectFrom('devices').select('participant').where('hash', '=', hash).executeTakeFirst()) ??
       unknown();
-    return (await findPerson(db, device.participant)) ?? unknown();
+    return { ...((await findPerson(db, device.participant)) ?? unknown()), device: hash };
   }
   if (access === 'logger') {
     const { participant, source } =

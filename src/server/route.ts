@@ -20,7 +20,8 @@ export type Staff = Pick<Tables['staff'], 'name' | 'role' | 'study'>;
 
 export interface Callers extends Record<Role, Staff> {
   public: undefined;
-  participant: Person;
+  /** `device` is the hash of the token that was used. */
+  participant: Person & { device: string };
   logger: Person & { source: string };
 }
 

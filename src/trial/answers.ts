@@ -1,4 +1,8 @@
+import { MINUTE } from '../core/time.ts';
 import type { Answers, Item } from './items.ts';
+
+/** For finishing a survey that was begun in time. */
+export const GRACE = 15 * MINUTE;
 
 export function fits(item: Item, value: Answers[string]): boolean {
   const isOption = (id: unknown): boolean =>

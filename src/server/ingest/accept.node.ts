@@ -7,7 +7,7 @@ import { recordsOf, saveRecord } from '../../store/records.ts';
 import type { Store } from '../../store/store.node.ts';
 import { protocolOf } from '../../store/studies.ts';
 import type { Db } from '../../store/tables.ts';
-import { faultIn } from '../../trial/answers.ts';
+import { faultIn, GRACE } from '../../trial/answers.ts';
 import { sinceMidnight } from '../../trial/schedule.ts';
 import { preferencesAfter, quitDateFault } from '../../trial/settings.ts';
 import type { PhoneRecord } from '../../trial/uploads.ts';
@@ -28,8 +28,6 @@ export interface Intake {
 
 type Of<Kind> = Extract<PhoneRecord, { kind: Kind }>;
 
-/** For finishing a survey that was begun in time. */
-const GRACE = 15 * MINUTE;
 const MOST_AHEAD = 5 * MINUTE;
 
 function reject(reason: string | undefined | false): void {

@@ -135,6 +135,15 @@ export const accountRoutes = [
   }),
   route({
     method: 'delete',
+    path: '/api/me/device',
+    summary: 'End this device’s token',
+    access: 'participant',
+    async handle({ store, caller }) {
+      await store.db.deleteFrom('devices').where('hash', '=', caller.device).execute();
+    },
+  }),
+  route({
+    method: 'delete',
     path: '/api/me',
     summary: 'Erase everything',
     access: 'participant',

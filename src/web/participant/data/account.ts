@@ -1,6 +1,6 @@
 import type { ParticipantState } from '../../../server/contract.ts';
+import { GRACE } from '../../../trial/answers.ts';
 import { bodyOf, type Call, call, hasCode, type Method } from './api.ts';
-import { GRACE_MS } from './apply.ts';
 import { type Account, database, OWN, STORES, type Writing, write } from './database.ts';
 
 export async function readAccount(): Promise<Account | undefined> {
@@ -50,7 +50,7 @@ export async function fetchState(method: Method = 'GET', path = '', body?: unkno
   // The server leaves out an expired prompt, which someone may still be finishing.
   const closing = (await readAccount())?.state.prompts.filter(
     ({ id, expires }) =>
-      expires <= state.now && state.now < expires + GRACE_MS && !state.prompts.some((own) => own.id === id),
+      expires <= state.now && state.now < expires + GRACE && !state.prompts.some((own) => own.id === id),
   );
   await updateAccount({
     ...received({ ...state, prompts: [...(closing ?? []), ...state.prompts] }),

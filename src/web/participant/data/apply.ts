@@ -7,9 +7,6 @@ import type { RecordOf } from './database.ts';
 export type Prompt = ParticipantState['prompts'][number];
 export type LoggedEvent = ParticipantState['events'][number];
 
-/** For finishing a survey that was begun in time. The server allows as much. */
-export const GRACE_MS = 15 * MINUTE;
-
 /** The id of the item that says where the person was. */
 export function placeItemOf(survey: Survey | undefined): string {
   return survey?.photo?.location ?? 'place';

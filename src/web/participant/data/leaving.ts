@@ -17,6 +17,12 @@ export async function clearPhone(): Promise<void> {
   await (await import('../models/index.ts')).forgetModels();
 }
 
+export async function signOut(): Promise<void> {
+  // Offline, the only copy of the token goes with the rest.
+  await inTurn(() => callAsMe('DELETE', '/device')).catch(() => undefined);
+  await clearPhone();
+}
+
 export async function erase(): Promise<void> {
   await inTurn(() => callAsMe('DELETE', '', { patient: true }));
   await clearPhone();

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { clearPhone, erase, withdraw } from '../data/leaving.ts';
+import { erase, signOut, withdraw } from '../data/leaving.ts';
 import { sync } from '../data/sync.ts';
 import { Link, Tick } from '../ui/controls.tsx';
 import { counted } from '../ui/local-time.ts';
@@ -86,14 +86,14 @@ export function Erase(): ReactNode {
 
 export function SignOut(): ReactNode {
   const { rejected } = useSession();
-  async function signOut(): Promise<void> {
+  async function leave(): Promise<void> {
     await sync({ evenHeld: true });
-    await clearPhone();
+    await signOut();
     show('today');
   }
   return (
     <Screen title="Sign out of this phone">
-      <TaskForm submit="Sign out" work={signOut}>
+      <TaskForm submit="Sign out" work={leave}>
         <p>
           Anything waiting is sent, and then everything is removed from this phone. The study’s copy stays as
           it is.

@@ -1,8 +1,8 @@
 // The three occasions for a survey: joining, a prompt, and a cigarette.
 import { type ReactNode, useEffect } from 'react';
 import { MINUTE } from '../../../core/time.ts';
+import { GRACE } from '../../../trial/answers.ts';
 import type { Survey } from '../../../trial/protocol.ts';
-import { GRACE_MS } from '../data/apply.ts';
 import { clearNotifications } from '../device/push.ts';
 import { explainVisit } from '../device/visit.ts';
 import { Logged } from '../today/logged.tsx';
@@ -54,7 +54,7 @@ export function PromptSurvey({ id }: { id: string }): ReactNode {
   const survey = prompt && state.protocol.surveys[prompt.survey];
   if (prompt?.answered)
     return <Closed title="Already answered">You have answered these questions. Thank you.</Closed>;
-  if (!prompt || !survey || now > prompt.expires + GRACE_MS) return EXPIRED;
+  if (!prompt || !survey || now > prompt.expires + GRACE) return EXPIRED;
   if (now < prompt.due - MINUTE)
     return <Closed title="Not just yet">These questions will open a little later.</Closed>;
   return (
@@ -84,7 +84,7 @@ export function followUpOf(
 export function FollowUp({ id }: { id: string }): ReactNode {
   const session = useSession();
   const event = session.state.events.find((own) => own.id === id);
-  const followUp = event && followUpOf(session, event.time, GRACE_MS);
+  const followUp = event && followUpOf(session, event.time, GRACE);
   if (!event || !followUp) return EXPIRED;
   const intro = (
     <>
