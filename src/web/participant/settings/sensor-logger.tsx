@@ -36,6 +36,7 @@ function Ask({ made }: { made(address: string): void }): ReactNode {
           policy.
         </li>
         <li>In it, turn on Accelerometer, Gravity, Gyroscope, Magnetometer and, on Android, Light.</li>
+        <li>Set their sampling rate to 1 Hz, which is enough and spares the battery.</li>
         <li>Turn off everything else, above all Location, Microphone and Camera.</li>
       </ol>
       <fieldset className="stack">
@@ -62,7 +63,7 @@ function Address({ address }: { address: string }): ReactNode {
       <p>This address is yours, and is shown only now. It can add readings, but cannot read anything.</p>
       <p className="card address">{address}</p>
       <CopyButton text={address}>Copy the address</CopyButton>
-      <ol start={4}>
+      <ol start={5}>
         <li>In Sensor Logger, tap the gear, find HTTP Push and turn it on.</li>
         <li>Paste this as the address to push to.</li>
         <li>Start recording, then come back here and check.</li>
