@@ -5,7 +5,7 @@ import { Engine } from '../../../src/web/participant/models/engine.ts';
 import { modelFiles } from '../../../src/web/participant/models/files.ts';
 import * as models from '../../../src/web/participant/models/index.ts';
 
-const root = createRoot(document.querySelector('main'));
+const root = createRoot(document.getElementById('screen'));
 const accessFor = (state) => ({ state, fetchFile: (id, file) => fetch(`/api/me/models/${id}/${file}`) });
 
 Object.assign(window, {

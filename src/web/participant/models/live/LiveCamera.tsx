@@ -1,6 +1,5 @@
 import { type ReactElement, useEffect, useState } from 'react';
 import { PHOTO_LABELS, type PhotoLabel } from '../../../../core/records.ts';
-import { Screen } from '../../ui/screen.tsx';
 import type { ModelAccess } from '../files.ts';
 import { type Corrections, changeCorrections, readCorrections } from './corrections.ts';
 import { Estimate } from './Estimate.tsx';
@@ -103,13 +102,6 @@ function QuitEye({ access, model, names }: Props): ReactElement {
 export function LiveCamera({ access }: { access: ModelAccess }): ReactElement {
   const { photos } = access.state.models;
   const names = PHOTO_LABELS.filter((name) => photos?.outputs.includes(name));
-  return (
-    <Screen title="Check this place">
-      {photos && names.length > 0 ? (
-        <QuitEye key={`${photos.id} ${names}`} access={access} model={photos.id} names={names} />
-      ) : (
-        <p>The camera has nothing to show in this part of the study.</p>
-      )}
-    </Screen>
-  );
+  if (!photos || names.length === 0) return <p>The camera has nothing to show in this part of the study.</p>;
+  return <QuitEye key={`${photos.id} ${names}`} access={access} model={photos.id} names={names} />;
 }
