@@ -4,8 +4,10 @@ export default defineConfig({
   test: {
     include: ['{src,e2e}/**/*.test.ts'],
     setupFiles: ['e2e/support/setup.ts'],
-    testTimeout: 180_000,
-    hookTimeout: 180_000,
+    // By default one core is left idle, which on two means one file at a time.
+    maxWorkers: '100%',
+    testTimeout: 480_000,
+    hookTimeout: 480_000,
     // Far from UTC and off the hour, so that any use of the machine's zone shows.
     env: { TZ: 'Asia/Kathmandu' },
   },

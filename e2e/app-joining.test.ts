@@ -60,6 +60,8 @@ describe.skipIf(!CHROMIUM)('joining', () => {
     await app.page.reload();
     const code = await app.page.locator('p.code').innerText();
 
+    // Storage is evicted only from an app that is closed.
+    await app.page.goto('about:blank');
     await app.send('Storage.clearDataForOrigin', { origin: phone.network.url, storageTypes: 'all' });
     const again = await phone.open(`#join=${invitation}`);
     await again.inspect('already been used');

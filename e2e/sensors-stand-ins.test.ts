@@ -6,9 +6,7 @@ import { folderWith, hasShared, SHARED } from './support/files.ts';
 const studyNamed = (name) => join(SHARED, 'studies', name);
 
 describe.skipIf(!hasShared)('the public stand-in studies (they need ../shared)', () => {
-  test('wisdm: the network and the blend reach their targets on new people', {
-    timeout: 400_000,
-  }, async () => {
+  test('wisdm: the network and the blend reach their targets on new people', async () => {
     const { models, data, runtime } = await evaluate('sensors', studyNamed('wisdm'), {
       folds: 4,
       compareSensors: false,

@@ -9,12 +9,14 @@ const KNOWN_TAG =
   /<\/?(?:p|br|div|span|a|b|i|u|em|strong|img|ul|ol|li|h[1-6]|blockquote|aside|script|style)(?:\s+[\w-]+=[^<>]*|\s*\/?)>/i;
 const FORUM_QUOTE = /\[quote[^[\]]*\](?:[^[]|\[(?!\/?quote))*\[\/quote\]/gi;
 
-/** Closes at once whatever is nested deeper than any real post, as each open tag makes the next one slower. */
+/** Stops nesting once a post is deeper than any real one, as each open tag makes the next one slower. */
 class ShallowParser extends Parser {
   depth = 0;
+  #isFlat = false;
 
   protected override isVoidElement(name: string): boolean {
-    return this.depth > 200 || super.isVoidElement(name);
+    this.#isFlat ||= this.depth > 200;
+    return this.#isFlat || super.isVoidElement(name);
   }
 }
 
