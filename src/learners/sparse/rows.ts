@@ -61,9 +61,10 @@ export function sideBySide(blocks: readonly SparseRows[]): SparseRows {
   for (let row = 0; row < count; row++) {
     let offset = 0;
     for (const block of blocks) {
-      for (let at = block.starts[row]; at < block.starts[row + 1]; at++) {
-        indices[filled] = offset + block.indices[at];
-        values[filled++] = block.values[at];
+      const { indices: ownIndices, values: ownValues } = block;
+      for (let at = block.starts[row], end = block.starts[row + 1]; at < end; at++) {
+        indices[filled] = offset + ownIndices[at];
+        values[filled++] = ownValues[at];
       }
       offset += block.columns;
     }

@@ -16,7 +16,7 @@ import { loadCommunity } from './load.node.ts';
 import { type HeadScores, openMember } from './members.ts';
 import type { Tasks } from './worker.node.ts';
 
-const POSTS_PER_BATCH = 1024;
+const POSTS_PER_BATCH = 256;
 const POSTS_PER_ENCODING = 64;
 const ENCODER_BYTES = 400e6;
 

@@ -66,9 +66,12 @@ const NO_WORD: Word = {
 /** Finds a lexicon's phrases, and spans of time, in tokenised posts. */
 export class Marker {
   readonly word: (number: number) => Word;
+  /** 1 for each word known to start no mark, which most are. It is far quicker to read than `word`. */
+  readonly #isPlain: Uint8Array;
   #tokens: ArrayLike<number> = [];
 
   constructor(words: readonly string[], lexicon: Lexicon) {
+    this.#isPlain = new Uint8Array(words.length);
     const own = new Dictionary();
     const split = (phrase: string): string[] =>
       own
@@ -196,7 +199,12 @@ export class Marker {
     this.#tokens = tokens;
     const marks: Mark[] = [];
     for (let place = 0; place < tokens.length; ) {
+      if (this.#isPlain[tokens[place]]) {
+        place++;
+        continue;
+      }
       const { maySpan, phrases } = this.word(tokens[place]);
+      this.#isPlain[tokens[place]] = Number(!maySpan && phrases.length === 0);
       const mark = (maySpan && this.#spanAt(place)) || (phrases.length > 0 && this.#cueAt(place));
       if (mark) marks.push(mark);
       place = mark ? mark.end : place + 1;
