@@ -7,7 +7,7 @@ import { setTimeout } from 'node:timers/promises';
 import { quantile } from '../dist/core/numbers.js';
 import { Random } from '../dist/core/random.js';
 import { exportStudy, invite, protocolTemplate, saveStudy } from '../dist/server/index.node.js';
-import { newCode, newToken } from '../dist/store/secrets.node.js';
+import { newCode, newToken } from '../dist/trial/codes.js';
 import { unlit, WORK } from './harness.mjs';
 
 const SECONDS = 15;

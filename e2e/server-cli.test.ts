@@ -9,7 +9,7 @@ import { check, evaluate } from '../src/api/index.node.ts';
 import { Random } from '../src/core/random.ts';
 import { DAY, HOUR, MINUTE } from '../src/core/time.ts';
 import { exportStudy } from '../src/server/index.node.ts';
-import { newCode, newToken } from '../src/store/secrets.node.ts';
+import { newCode, newToken } from '../src/trial/codes.ts';
 import { answersTo, SMOKE, SURROUNDINGS } from './support/answers.ts';
 import { startUnlit, unlit } from './support/cli.ts';
 import { contentsOf, folderWith, parseCsv, ROOT, read } from './support/files.ts';

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { join } from 'node:path';
 import * as library from '../../src/server/index.node.ts';
-import { newCode, newToken } from '../../src/store/secrets.node.ts';
+import { newCode, newToken } from '../../src/trial/codes.ts';
 import { tinyBackbone } from './backbone.ts';
 import { folderWith } from './files.ts';
 

@@ -1,5 +1,6 @@
+import { newCode } from '../trial/codes.ts';
 import { audit } from './audit.node.ts';
-import { hashOf, newCode } from './secrets.node.ts';
+import { hashOf } from './secrets.node.ts';
 import type { Db } from './tables.ts';
 
 export const MOST_INVITATIONS = 1000;

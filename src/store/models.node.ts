@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { type Files, writeFolder } from '../core/output.node.ts';
+import { newCode } from '../trial/codes.ts';
 import { audit } from './audit.node.ts';
-import { newCode } from './secrets.node.ts';
 import type { Store } from './store.node.ts';
 import type { Db } from './tables.ts';
 

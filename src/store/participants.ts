@@ -1,6 +1,6 @@
 import type { Clock } from '../core/time.ts';
 import { type Phase, phaseOn } from '../trial/phases.ts';
-import type { ConsentKind, Protocol } from '../trial/protocol.ts';
+import type { ConsentKind } from '../trial/protocol.ts';
 import { clockOf, type Preferences, quitDateOf } from '../trial/settings.ts';
 import { protocolOf, type Versioned } from './studies.ts';
 import type { Db, Tables } from './tables.ts';
@@ -48,12 +48,4 @@ export async function peopleIn(db: Db, study: string): Promise<Person[]> {
 
 export function phaseAt(person: Person, instant: number): Phase | undefined {
   return phaseOn(person.clock.day(instant), person.protocol, person);
-}
-
-/** It takes both the study's protocol and the person's consent. */
-export function mayCollect(
-  { consent, protocol }: { consent: Person['consent']; protocol: Protocol },
-  kind: ConsentKind,
-): boolean {
-  return consent.kinds.includes(kind) && protocol.consent.kinds[kind] !== undefined;
 }

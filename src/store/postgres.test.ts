@@ -7,13 +7,13 @@ import { uploadRoutes } from '../server/ingest/uploads.node.ts';
 import { joiningRoutes } from '../server/participant/joining.node.ts';
 import { pushDue } from '../server/prompts/round.node.ts';
 import { participantRoutes } from '../server/staff/participants.node.ts';
+import { newCode, newToken } from '../trial/codes.ts';
 import { readProtocol } from '../trial/read-protocol.ts';
 import { SENSORS_PROTOCOL } from '../trial/templates/sensors.ts';
 import { personText } from './export/writing.node.ts';
 import { createInvitations } from './invitations.node.ts';
 import { migrate } from './migrate.ts';
 import { findPerson } from './participants.ts';
-import { newCode, newToken } from './secrets.node.ts';
 import { saveProtocol } from './studies.ts';
 
 test('the migrations and the queries of a study also run on PostgreSQL', async () => {

@@ -1,9 +1,9 @@
-import { readFile } from 'node:fs/promises';
 import { z } from 'zod';
-import { messageOf, UnlitError } from '../core/errors.ts';
+import { UnlitError } from '../core/errors.ts';
 import { zoneNamed } from '../core/time.ts';
 import { STUDY_FORMAT } from './format.ts';
 import { DATE_ORDERS } from './times.ts';
+import { readYaml } from './yaml.node.ts';
 
 const schema = z.looseObject({
   format: z.int().min(1).default(STUDY_FORMAT),
@@ -19,15 +19,11 @@ export async function readSettings(file: string | undefined): Promise<StudySetti
   if (!file) return schema.parse({});
   const fail = (problem: string, remedy = 'Correct it.'): UnlitError =>
     new UnlitError('bad-input', problem, remedy, { file });
-  const { parse } = await import('yaml');
-  const content = await readFile(file, 'utf8')
-    .then((text) => parse(text) ?? {})
-    .catch((error: unknown) => {
-      throw fail(`${messageOf(error).split('\n')[0].replace(/:$/, '')}.`);
-    });
-  if (content.format > STUDY_FORMAT) {
+  const content = (await readYaml(file, 'Correct it.')) ?? {};
+  const { format } = Object(content);
+  if (format > STUDY_FORMAT) {
     throw fail(
-      `The study has format ${content.format}, and this Unlit reads up to ${STUDY_FORMAT}.`,
+      `The study has format ${format}, and this Unlit reads up to ${STUDY_FORMAT}.`,
       'Upgrade Unlit.',
     );
   }

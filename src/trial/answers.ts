@@ -1,5 +1,6 @@
 import { MINUTE } from '../core/time.ts';
 import type { Answers, Item } from './items.ts';
+import type { Survey } from './protocol.ts';
 
 /** For finishing a survey that was begun in time. */
 export const GRACE = 15 * MINUTE;
@@ -62,4 +63,9 @@ export function answerColumns(
     ]);
   });
   return Object.fromEntries(entries);
+}
+
+/** The id of the item that says where the person was. */
+export function placeItemOf(survey: Survey | undefined): string {
+  return survey?.photo?.location ?? 'place';
 }

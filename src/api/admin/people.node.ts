@@ -7,10 +7,11 @@ import type { RunHooks } from '../../core/progress.ts';
 import { audit } from '../../store/audit.node.ts';
 import { createInvitations, MOST_INVITATIONS } from '../../store/invitations.node.ts';
 import { dataOptions, publicUrl } from '../../store/options.ts';
-import { hashOf, newToken } from '../../store/secrets.node.ts';
+import { hashOf } from '../../store/secrets.node.ts';
 import { withStore } from '../../store/store.node.ts';
 import { chooseStudy } from '../../store/studies.ts';
 import { ROLES } from '../../store/tables.ts';
+import { newToken } from '../../trial/codes.ts';
 import { splitHooks } from '../hooks.ts';
 import { COMMAND_LINE } from './studies.node.ts';
 

@@ -1,13 +1,14 @@
 import { clamp } from '../../core/numbers.ts';
 import { DAY, MINUTE } from '../../core/time.ts';
 import { saveChunk } from '../../store/chunks.ts';
-import { mayCollect, type Person, phaseAt } from '../../store/participants.ts';
+import { type Person, phaseAt } from '../../store/participants.ts';
 import { planPrompts } from '../../store/prompts.ts';
 import { recordsOf, saveRecord } from '../../store/records.ts';
 import type { Store } from '../../store/store.node.ts';
 import { protocolOf } from '../../store/studies.ts';
 import type { Db } from '../../store/tables.ts';
 import { faultIn, GRACE } from '../../trial/answers.ts';
+import { mayCollect } from '../../trial/consent.ts';
 import { sinceMidnight } from '../../trial/schedule.ts';
 import { preferencesAfter, quitDateFault } from '../../trial/settings.ts';
 import type { PhoneRecord } from '../../trial/uploads.ts';

@@ -1,7 +1,8 @@
 import { activeModels } from '../../store/models.node.ts';
-import { mayCollect, type Person } from '../../store/participants.ts';
+import type { Person } from '../../store/participants.ts';
 import { savePhoto } from '../../store/photo-files.node.ts';
 import type { Store } from '../../store/store.node.ts';
+import { mayCollect } from '../../trial/consent.ts';
 import type { PhoneRecord } from '../../trial/uploads.ts';
 
 type Photo = NonNullable<Extract<PhoneRecord, { kind: 'answers' }>['photo']>;

@@ -1,6 +1,6 @@
 import { MINUTE } from '../../core/time.ts';
-import { mayCollect } from '../../store/participants.ts';
 import type { Db } from '../../store/tables.ts';
+import { mayCollect } from '../../trial/consent.ts';
 import { type Receipt, receipt, record, upload } from '../../trial/uploads.ts';
 import { activePerson } from '../participant/state.node.ts';
 import { firstIssue } from '../problems.ts';

@@ -1,9 +1,10 @@
 import { randomInt, randomUUID } from 'node:crypto';
 import { isoDate } from '../../core/time.ts';
 import { saveRecord } from '../../store/records.ts';
-import { codeHash, hashOf, newCode } from '../../store/secrets.node.ts';
+import { codeHash, hashOf } from '../../store/secrets.node.ts';
 import { protocolOf, type Versioned } from '../../store/studies.ts';
 import type { Db, Tables } from '../../store/tables.ts';
+import { newCode } from '../../trial/codes.ts';
 import { clockOf, preferencesAfter, quitDateFault, quitDateOf } from '../../trial/settings.ts';
 import {
   invitationOffer,

@@ -1,8 +1,10 @@
 import { activeModels, type Deployed } from '../../store/models.node.ts';
-import { findPerson, mayCollect, type Person, phaseAt } from '../../store/participants.ts';
+import { findPerson, type Person, phaseAt } from '../../store/participants.ts';
 import { planPrompts, REPLAN_AFTER } from '../../store/prompts.ts';
 import { eventsOf, recordsOf } from '../../store/records.ts';
 import type { Db } from '../../store/tables.ts';
+import { placeItemOf } from '../../trial/answers.ts';
+import { mayCollect } from '../../trial/consent.ts';
 import type { ParticipantState } from '../contract.ts';
 import { Refusal } from '../problems.ts';
 import type { Services } from '../route.ts';
@@ -38,7 +40,7 @@ async function withPlaces(
   const answered = await recordsOf(db, id, 'answers');
   const places = new Map(
     answered.map(({ event, survey, answers }) => {
-      const place = answers[protocol.surveys[survey]?.photo?.location ?? 'place'];
+      const place = answers[placeItemOf(protocol.surveys[survey])];
       return [event, typeof place === 'string' ? place : undefined];
     }),
   );

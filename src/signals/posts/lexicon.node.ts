@@ -1,8 +1,10 @@
-import { readFile } from 'node:fs/promises';
 import { z } from 'zod';
-import { messageOf, quote, UnlitError } from '../../core/errors.ts';
+import { quote, UnlitError } from '../../core/errors.ts';
 import { columnName } from '../../study/cells.ts';
+import { readYaml } from '../../study/yaml.node.ts';
 import { type Lexicon, SMOKING_LEXICON } from './text/lexicon.ts';
+
+const REMEDY = 'Start from what `unlit lexicon` prints.';
 
 const phrase = z.union([z.string(), z.number()]).transform(String);
 /** A list, phrases with commas between them, or nothing. */
@@ -16,12 +18,9 @@ const phrases = z.union([
 export async function readLexicon(file: string | undefined): Promise<Lexicon> {
   if (!file) return SMOKING_LEXICON;
   const fail = (problem: string): never => {
-    throw new UnlitError('bad-input', problem, 'Start from what `unlit lexicon` prints.', { file });
+    throw new UnlitError('bad-input', problem, REMEDY, { file });
   };
-  const { parse } = await import('yaml');
-  const content = await readFile(file, 'utf8')
-    .then((text) => parse(text))
-    .catch((error: unknown) => fail(`${messageOf(error).split('\n')[0].replace(/:$/, '')}.`));
+  const content = await readYaml(file, REMEDY);
   const { data, error } = z.record(z.string(), phrases).safeParse(content);
   if (error) return fail(`${error.issues[0].path[0]?.toString() ?? 'The file'} is not a list of phrases.`);
   const lists = Object.entries(data).map(([key, list]) => {

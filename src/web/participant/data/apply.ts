@@ -1,16 +1,11 @@
 import { MINUTE } from '../../../core/time.ts';
 import type { ParticipantState } from '../../../server/contract.ts';
-import type { Survey } from '../../../trial/protocol.ts';
+import { placeItemOf } from '../../../trial/answers.ts';
 import type { PhoneRecord } from '../../../trial/uploads.ts';
 import type { RecordOf } from './database.ts';
 
 export type Prompt = ParticipantState['prompts'][number];
 export type LoggedEvent = ParticipantState['events'][number];
-
-/** The id of the item that says where the person was. */
-export function placeItemOf(survey: Survey | undefined): string {
-  return survey?.photo?.location ?? 'place';
-}
 
 function changing<Row extends { id: string }>(
   rows: Row[],

@@ -1,22 +1,3 @@
-const CROCKFORD = '0123456789ABCDEFGHJKMNPQRSTVWXYZ';
-
-function randomBytes(count: number): number[] {
-  return [...crypto.getRandomValues(new Uint8Array(count))];
-}
-
-export function newRecoveryCode(): string {
-  return randomBytes(20)
-    .map((byte) => CROCKFORD[byte % CROCKFORD.length])
-    .join('');
-}
-
-export function newDeviceToken(): string {
-  return btoa(String.fromCharCode(...randomBytes(32)))
-    .replaceAll('+', '-')
-    .replaceAll('/', '_')
-    .replaceAll('=', '');
-}
-
 /** The code in what was typed or pasted, which may be a whole link. */
 export function codeIn(text: string): string {
   return text

@@ -1,7 +1,7 @@
 import type { InvitationOffer, JoinRequest, ParticipantState } from '../../../server/contract.ts';
+import { newCode, newToken } from '../../../trial/codes.ts';
 import { callAsMe, clearAll, inTurn, received, updateAccount } from './account.ts';
 import { bodyOf, call, hasCode } from './api.ts';
-import { newDeviceToken, newRecoveryCode } from './codes.ts';
 import { database, type Keys, OWN, write } from './database.ts';
 import { sync } from './sync.ts';
 
@@ -24,8 +24,8 @@ export function join(request: Omit<JoinRequest, keyof Keys>): Promise<void> {
     const keys = await write(async (stores) => {
       const store = stores.objectStore('keys');
       const own = (await store.get(OWN)) ?? {
-        deviceToken: newDeviceToken(),
-        recoveryCode: newRecoveryCode(),
+        deviceToken: newToken(),
+        recoveryCode: newCode(),
       };
       await store.put(own, OWN);
       return own;
@@ -48,7 +48,7 @@ export function resumeJoining(): Promise<void> {
 }
 
 export function recover(recoveryCode: string): Promise<void> {
-  const keys = { recoveryCode, deviceToken: newDeviceToken() };
+  const keys = { recoveryCode, deviceToken: newToken() };
   return inTurn(async () => signIn(keys, await bodyOf(call('POST', 'recover', { body: keys })), true));
 }
 
@@ -56,7 +56,7 @@ export async function replaceRecoveryCode(): Promise<void> {
   // Being offline fails here, while the old code is still shown. After that, either code may be the valid one.
   await sync();
   await updateAccount({ recoveryCode: undefined });
-  const recoveryCode = newRecoveryCode();
+  const recoveryCode = newCode();
   await callAsMe('POST', '/recovery-code', { body: { recoveryCode } });
   await updateAccount({ recoveryCode });
 }

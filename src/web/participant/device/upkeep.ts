@@ -1,6 +1,7 @@
 import { useEffect, useEffectEvent } from 'react';
 import { MINUTE, SECOND } from '../../../core/time.ts';
-import { allows, mustConsentAgain } from '../data/consent.ts';
+import { mayCollect } from '../../../trial/consent.ts';
+import { mustConsentAgain } from '../data/consent.ts';
 import { dropOldDrafts } from '../data/drafts.ts';
 import { noteZone } from '../data/reports.ts';
 import { syncSoon } from '../data/sync.ts';
@@ -15,7 +16,7 @@ const RETRY_MS = 30 * SECOND;
 const REFRESH_MS = 2 * MINUTE;
 
 async function warmUpModels({ state }: Session): Promise<void> {
-  if (!navigator.onLine || !state.models.backbone || !allows(state, 'photo_features')) return;
+  if (!navigator.onLine || !state.models.backbone || !mayCollect(state, 'photo_features')) return;
   await (await import('../models/index.ts')).warmUp(modelAccess(state));
 }
 
@@ -53,11 +54,11 @@ export function useUpkeep(session: Session): void {
     };
   }, []);
 
-  const backbone = collecting && allows(state, 'photo_features') && state.models.backbone?.id;
+  const backbone = collecting && mayCollect(state, 'photo_features') && state.models.backbone?.id;
   useEffect(() => {
     if (backbone) prepareModels();
   }, [backbone]);
 
-  const sampling = collecting && allows(state, 'motion');
+  const sampling = collecting && mayCollect(state, 'motion');
   useEffect(() => (sampling ? sampleMotion() : undefined), [sampling]);
 }

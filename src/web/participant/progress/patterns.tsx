@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
+import { placeItemOf } from '../../../trial/answers.ts';
 import type { Protocol } from '../../../trial/protocol.ts';
-import { type LoggedEvent, placeItemOf } from '../data/apply.ts';
+import type { LoggedEvent } from '../data/apply.ts';
 import { clockText } from '../ui/local-time.ts';
 import { busiestHours, countByHour, countByPlace } from './figures.ts';
 

@@ -1,6 +1,6 @@
 import { type ReactNode, useEffect } from 'react';
+import { mayCollect } from '../../../trial/consent.ts';
 import { recoveryLink } from '../data/codes.ts';
-import { allows } from '../data/consent.ts';
 import { installOffer } from '../device/install.ts';
 import { askForMotion, motionStatus } from '../device/motion.ts';
 import { isInstalled, isIos, keepStorage } from '../device/platform.ts';
@@ -94,7 +94,7 @@ const MOTION_TEXT = {
 export function Motion(): ReactNode {
   const { state } = useSession();
   const status = useSignal(motionStatus);
-  if (!allows(state, 'motion')) return null;
+  if (!mayCollect(state, 'motion')) return null;
   return (
     <section className="card">
       <h2>Motion</h2>

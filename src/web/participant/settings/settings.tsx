@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { allows } from '../data/consent.ts';
+import { mayCollect } from '../../../trial/consent.ts';
 import { href } from '../ui/route.ts';
 import { Screen } from '../ui/screen.tsx';
 import { useSession } from '../ui/session.ts';
@@ -43,7 +43,7 @@ export function Settings(): ReactNode {
           ],
           phase && ['prompts', 'Prompts', prompts ? 'Notifications, or stop them' : 'Stopped'],
           ['phone', 'This phone', 'Home Screen and storage'],
-          allows(state, 'motion') && [
+          mayCollect(state, 'motion') && [
             'sensor-logger',
             'All-day recording',
             state.sensorLogger ? 'Set up' : 'With the Sensor Logger app',

@@ -1,6 +1,6 @@
 import { type ReactNode, useEffect, useState } from 'react';
 import type { ParticipantState } from '../../../server/contract.ts';
-import { allows } from '../data/consent.ts';
+import { mayCollect } from '../../../trial/consent.ts';
 import type { Photo } from '../data/database.ts';
 import { modelAccess } from '../device/model-access.ts';
 import { Button } from '../ui/controls.tsx';
@@ -10,11 +10,11 @@ import { TaskButton } from '../ui/task.tsx';
 import { frameOf, Viewfinder } from './viewfinder.tsx';
 
 function takesFeatures(state: ParticipantState): boolean {
-  return allows(state, 'photo_features') && Boolean(state.models.backbone);
+  return mayCollect(state, 'photo_features') && Boolean(state.models.backbone);
 }
 
 export function takesPhotos(state: ParticipantState): boolean {
-  return takesFeatures(state) || allows(state, 'photos');
+  return takesFeatures(state) || mayCollect(state, 'photos');
 }
 
 /** Only the parts that may be sent are kept. The photo itself is never stored otherwise. */
@@ -22,7 +22,7 @@ async function partsOf(state: ParticipantState, photo: Blob): Promise<Photo> {
   const { photoFeatures, bareJpeg } = await import('../models/index.ts');
   const [features, jpeg] = await Promise.all([
     takesFeatures(state) ? photoFeatures(modelAccess(state), photo).catch(() => undefined) : undefined,
-    allows(state, 'photos') ? bareJpeg(photo).catch(() => undefined) : undefined,
+    mayCollect(state, 'photos') ? bareJpeg(photo).catch(() => undefined) : undefined,
   ]);
   if (features || jpeg) return { features, jpeg };
   throw new Error(
@@ -134,7 +134,7 @@ export function PhotoStep({ title, intro, done }: Props): ReactNode {
       {intro}
       <p className="notice">Never photograph people, or anything private such as a screen or a letter.</p>
       <p className="soft">
-        {allows(state, 'photos')
+        {mayCollect(state, 'photos')
           ? 'The photo is sent to the study, without its location or other hidden details.'
           : 'The photo stays on your phone and is not saved. Only numbers worked out from it are sent.'}
       </p>

@@ -1,6 +1,6 @@
 import { type ReactNode, useEffect } from 'react';
+import { mayCollect } from '../../../trial/consent.ts';
 import { dayOf } from '../../../trial/phases.ts';
-import { allows } from '../data/consent.ts';
 import { motionStatus } from '../device/motion.ts';
 import { allowUpdates, update } from '../device/updates.ts';
 import { smoked, smokeFree } from '../progress/figures.ts';
@@ -116,7 +116,7 @@ export function Today(): ReactNode {
     <Screen kicker={kicker} title={title} actions={actions}>
       <p>{text}</p>
       <DuePrompts />
-      {showsRisk(session, 'sensors') && allows(state, 'motion') && <MotionRisk />}
+      {showsRisk(session, 'sensors') && mayCollect(state, 'motion') && <MotionRisk />}
       {showsRisk(session, 'photos') && <Link to="camera">Check this place with the camera</Link>}
       <Notices />
     </Screen>
