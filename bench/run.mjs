@@ -3,13 +3,29 @@ import { mkdirSync } from 'node:fs';
 import { availableParallelism, cpus } from 'node:os';
 import { loadRuntime } from '../dist/neural/runtime.node.js';
 import * as camera from './camera.mjs';
+import * as community from './community.mjs';
+import * as dashboard from './dashboard.mjs';
+import * as decisions from './decisions.mjs';
+import * as effect from './effect.mjs';
 import { peerVersions, WORK } from './harness.mjs';
 import * as photos from './photos.mjs';
 import * as posts from './posts.mjs';
+import * as risk from './risk.mjs';
 import * as sensors from './sensors.mjs';
 import * as server from './server.mjs';
 
-const benchmarks = { ...sensors, ...photos, ...posts, ...server, ...camera };
+const benchmarks = {
+  ...sensors,
+  ...photos,
+  ...posts,
+  ...server,
+  ...camera,
+  ...risk,
+  ...effect,
+  ...decisions,
+  ...dashboard,
+  ...community,
+};
 const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(benchmarks);
 
 function refuse(reason) {

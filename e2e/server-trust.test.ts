@@ -4,6 +4,13 @@ import Database from 'libsql';
 import sharp from 'sharp';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { DAY } from '../src/core/time.ts';
+import { accounts } from './access/accounts.ts';
+import { community } from './access/community.ts';
+import { models } from './access/models.ts';
+import { monitoring } from './access/monitoring.ts';
+import { results } from './access/results.ts';
+import { support } from './access/support.ts';
+import { ANYONE, MANAGERS, OWN, READERS, STAFF } from './access/who.ts';
 import { answersTo, BASELINE, SMOKE, SURROUNDINGS } from './support/answers.ts';
 import { folderWith, parseCsv, ROOT, read } from './support/files.ts';
 import { startStudy } from './support/server.ts';
@@ -39,12 +46,6 @@ describe('access', () => {
   });
   afterAll(() => server.close());
 
-  const ANYONE = ['nobody', 'participant', 'logger', 'analyst', 'coordinator', 'other study', 'admin'];
-  const [OWN, READERS, MANAGERS] = [
-    ['participant'],
-    ['analyst', 'coordinator', 'admin'],
-    ['coordinator', 'admin'],
-  ];
   // Those that end access come last.
   const ALLOWED = {
     'GET /api/health': ANYONE,
@@ -62,7 +63,13 @@ describe('access', () => {
     'PUT /api/me/push': OWN,
     'POST /api/me/recovery-code': OWN,
     'POST /api/me/sensor-logger': OWN,
-    'GET /api/studies': ['analyst', 'coordinator', 'other study', 'admin'],
+    ...accounts,
+    ...monitoring,
+    ...models,
+    ...results,
+    ...community,
+    ...support,
+    'GET /api/studies': STAFF,
     'GET /api/studies/{study}/participants': READERS,
     'GET /api/studies/{study}/tables/{table}': READERS,
     'POST /api/studies/{study}/invitations': MANAGERS,
@@ -125,11 +132,9 @@ describe('access', () => {
           participant: subject.id,
           table: 'events',
           token,
-          model: 'x',
-          file: 'x',
         };
         const { status } = await server.call(
-          route.replace(/\{(\w+)\}/g, (_, name) => values[name]),
+          route.replace(/\{(\w+)\}/g, (_, name) => values[name] ?? 'x'),
           token,
           route.startsWith('P') ? {} : undefined,
         );

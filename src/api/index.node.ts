@@ -27,6 +27,7 @@ export {
   type TimelineOptions,
   timelines,
 } from './posts.node.ts';
+export * from './replay.node.ts';
 export {
   type EvaluateOptions,
   evaluate,
@@ -38,3 +39,4 @@ export {
   train,
 } from './signals.node.ts';
 export { type SimulateOptions, simulate } from './simulate.node.ts';
+export * from './trial/index.node.ts';

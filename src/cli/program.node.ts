@@ -1,29 +1,13 @@
-import { Readable } from 'node:stream';
-import { pipeline } from 'node:stream/promises';
-import { Command, type Option } from 'commander';
+import { Command } from 'commander';
 import type * as Api from '../api/index.node.ts';
-import type { RunHooks } from '../core/progress.ts';
 import { counted } from '../core/text.ts';
 import { VERSION } from '../core/version.node.ts';
 import { BACKBONE, EVALUATING, FITTING, JOBS, READING, RECOMMENDING, SIMULATION } from './flags.node.ts';
+import { addModelCommands } from './model-commands.node.ts';
+import { type AddCommand, asJson, run } from './running.node.ts';
 import { addServerCommands } from './server-commands.node.ts';
-import { inTerminal } from './terminal.node.ts';
-
-type Printer = typeof import('./print.node.ts');
-
-/** The library loads only once a command runs, which keeps `--help` quick. */
-async function run(
-  command: (api: typeof Api, hooks: RunHooks, print: Printer) => Promise<string | Iterable<string>>,
-): Promise<void> {
-  const output = await inTerminal(async (hooks) =>
-    command(await import('../api/index.node.ts'), hooks, await import('./print.node.ts')),
-  );
-  await pipeline(Readable.from(output), process.stdout, { end: false });
-}
-
-function asJson(value: unknown): string {
-  return `${JSON.stringify(value, null, 2)}\n`;
-}
+import { addSupportCommands } from './support-commands.node.ts';
+import { addTrialCommands } from './trial-commands.node.ts';
 
 export function createProgram(): Command {
   const program = new Command('unlit')
@@ -31,7 +15,7 @@ export function createProgram(): Command {
     .version(VERSION)
     .exitOverride()
     .showHelpAfterError('(add --help for usage)');
-  const command = (usage: string, description: string, options: Option[]): Command =>
+  const command: AddCommand = (usage, description, options) =>
     options.reduce((made, option) => made.addOption(option), program.command(usage).description(description));
 
   command('check <study>', 'validate and summarise a study folder', READING)
@@ -163,6 +147,9 @@ export function createProgram(): Command {
     run(async (api) => (await import('yaml')).stringify(api.SMOKING_LEXICON)),
   );
 
+  addTrialCommands(command);
   addServerCommands(command);
+  addModelCommands(command);
+  addSupportCommands(command);
   return program;
 }

@@ -1,35 +1,23 @@
 import { once } from 'node:events';
-import type { Command, Option } from 'commander';
-import type { RunHooks } from '../core/progress.ts';
 import { allOf, countedPeople } from '../core/text.ts';
 import { BACKBONE, DATA, INVITING, SERVING, STUDY } from './flags.node.ts';
-import { inTerminal } from './terminal.node.ts';
+import { type AddCommand, runOnServer } from './running.node.ts';
 
-type Library = typeof import('../server/index.node.ts');
-
-async function run(command: (library: Library, hooks: RunHooks) => Promise<string>): Promise<void> {
-  process.stdout.write(
-    await inTerminal(async (hooks) => command(await import('../server/index.node.ts'), hooks)),
-  );
-}
-
-export function addServerCommands(
-  command: (usage: string, description: string, options: Option[]) => Command,
-): void {
+export function addServerCommands(command: AddCommand): void {
   command('protocol <name>', 'print a ready study.yaml: sensors or photos', []).action((name) =>
-    run(async (library) => library.protocolTemplate(name)),
+    runOnServer(async (library) => library.protocolTemplate(name)),
   );
 
   command('study <study.yaml>', 'add a study to the server, or amend it', [...DATA, ...BACKBONE]).action(
     (file, options) =>
-      run(async (library, hooks) => {
+      runOnServer(async (library, hooks) => {
         const { id, version, changed } = await library.saveStudy(file, { ...options, ...hooks });
         return `The study ${id} ${changed ? 'is now' : 'is unchanged,'} at version ${version}.\n`;
       }),
   );
 
   command('serve', 'run the study server until Ctrl-C', [...DATA, ...SERVING]).action((options) =>
-    run(async (library, { signal, onNote }) => {
+    runOnServer(async (library, { signal, onNote }) => {
       const { url, studies, close } = await library.serve(options);
       process.stdout.write(`Serving ${studies.length > 0 ? allOf(studies) : 'no study yet'} at ${url}\n`);
       if (studies.length === 0)
@@ -41,19 +29,21 @@ export function addServerCommands(
   );
 
   command('invite', 'print links that each enrol one person', [...INVITING, ...DATA, ...STUDY]).action(
-    (options) => run(async (library) => `${(await library.invite(options)).join('\n')}\n`),
+    (options) => runOnServer(async (library) => `${(await library.invite(options)).join('\n')}\n`),
   );
 
   command('staff <name>', 'give someone a role, and print their new API token', [...DATA, ...STUDY])
     .requiredOption('--role <role>', 'admin, coordinator, analyst, or none to end their access')
     .action((name, options) =>
-      run(async (library) => `${(await library.setStaff(name, options)) ?? 'Their access has ended.'}\n`),
+      runOnServer(
+        async (library) => `${(await library.setStaff(name, options)) ?? 'Their access has ended.'}\n`,
+      ),
     );
 
   command('deploy <model>', 'offer a photos or sensors model to a study’s phones', [...DATA, ...STUDY])
     .requiredOption('--report <folder>', 'its evaluation; only outputs that beat their baselines are shown')
     .action((model, options) =>
-      run(async (library) => {
+      runOnServer(async (library) => {
         const { id, outputs, phases } = await library.deploy(model, options);
         const where =
           phases.length > 0 ? `in ${allOf(phases)}` : 'once a phase of the protocol has show_risk: true';
@@ -64,7 +54,7 @@ export function addServerCommands(
   command('export', 'write a study on the server as a study folder', [...DATA, ...STUDY])
     .requiredOption('--out <study>', 'new folder to write')
     .action((options) =>
-      run(async (library, hooks) => {
+      runOnServer(async (library, hooks) => {
         const { study, people } = await library.exportStudy({ ...options, ...hooks });
         return `Exported ${study}, with ${countedPeople(people)}, to ${options.out}\n`;
       }),

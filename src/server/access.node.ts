@@ -9,12 +9,13 @@ function unknown(): never {
 }
 
 async function staffFor(db: Db, hash: string, least: Role, study: string | undefined): Promise<Staff> {
-  const staff =
+  const found =
     (await db
       .selectFrom('staff')
       .select(['name', 'role', 'study'])
       .where('hash', '=', hash)
       .executeTakeFirst()) ?? unknown();
+  const staff = { ...found, unblinded: false };
   if (ROLES.indexOf(staff.role) < ROLES.indexOf(least))
     throw new Refusal('forbidden', `This needs the role ${least}.`);
   if (study === undefined) return staff;

@@ -89,6 +89,8 @@ function addRoutes(app: Hono<Env>, services: Services, rates: Rates): void {
           ...services,
           caller: context.get('caller') as never,
           params: context.req.param(),
+          query: context.req.query(),
+          request: context.req.raw,
           arrived: context.get('arrived'),
           body: await bodyOf(context, own),
         };

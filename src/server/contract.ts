@@ -1,9 +1,10 @@
 // The bodies that the participant's app sends and gets.
 import { z } from 'zod';
 import { EVENT_KINDS } from '../core/records.ts';
+import { CUES } from '../signals/risk/cues.ts';
 import { answers } from '../trial/items.ts';
 import { CONSENT_KINDS, protocolSchema } from '../trial/protocol.ts';
-import { instant, settings } from '../trial/uploads.ts';
+import { instant, PAUSES, settings } from '../trial/uploads.ts';
 
 /** 20 of Crockford's base-32 digits. Letter case, spaces and hyphens do not matter. */
 const code = z.string().max(60);
@@ -54,6 +55,8 @@ export const participantState = z.object({
       answered: z.boolean(),
       /** By how much it can still be put off; 0 once it has been. */
       postponeMinutes: z.int(),
+      /** An outcome survey asks about the time from here on, which `{since}` in a question stands for. */
+      since: instant.optional(),
     }),
   ),
   /** All that were not undone, in order. `place` is the option chosen in the survey that followed. */
@@ -71,6 +74,26 @@ export const participantState = z.object({
    * only in a phase that shows risk, and `outputs` are those that beat their baselines.
    */
   models: z.partialRecord(z.enum(MODEL_KINDS), z.object({ id: z.string(), outputs: z.array(z.string()) })),
+  /** Only in a study with an intervention. */
+  support: z
+    .object({
+      pause: z.object({ until: instant, why: z.enum(PAUSES) }).nullable(),
+      /** What was sent and has not expired. `message` is an id in the protocol. */
+      sent: z.array(
+        z.object({
+          id: z.string(),
+          time: instant,
+          expires: instant,
+          message: z.string(),
+          reasons: z.array(z.object({ cue: z.enum(CUES), text: z.string() })),
+          opened: z.boolean(),
+          helped: z.boolean().nullable(),
+        }),
+      ),
+      /** The ids of the messages sent or asked for lately, oldest first. */
+      recent: z.array(z.string()),
+    })
+    .optional(),
   /** The VAPID public key. */
   pushKey: z.string(),
   sensorLogger: z.object({ lastReceived: instant.nullable(), lastProblem: z.string().nullable() }).nullable(),
@@ -95,6 +118,7 @@ export const problem = z.object({
     'forbidden',
     'not-found',
     'invitation-used',
+    'conflict',
     'not-eligible',
     'withdrawn',
     'too-large',

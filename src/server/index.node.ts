@@ -1,4 +1,4 @@
-export { type DeployOptions, deploy } from '../api/admin/deploy.node.ts';
+export * from '../api/admin/models.node.ts';
 export { type InviteOptions, invite, type StaffOptions, setStaff } from '../api/admin/people.node.ts';
 export {
   type ExportOptions,
@@ -7,4 +7,5 @@ export {
   type StudyOptions,
   saveStudy,
 } from '../api/admin/studies.node.ts';
+export * from '../api/admin/trials.node.ts';
 export { type ServeOptions, type Server, serve } from './serve.node.ts';

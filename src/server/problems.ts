@@ -7,6 +7,7 @@ const STATUSES: Record<Problem['code'], ContentfulStatusCode> = {
   forbidden: 403,
   'not-found': 404,
   'invitation-used': 409,
+  conflict: 409,
   withdrawn: 410,
   'too-large': 413,
   'not-eligible': 422,

@@ -9,6 +9,8 @@ export interface Services {
   store: Store;
   now(): number;
   pusher: Pusher;
+  /** Runs the chore of this name soon, without waiting for its timer. */
+  wake(chore: string): void;
   /** Takes no secret, id or answer. */
   log(event: string, details?: object): void;
 }
@@ -16,7 +18,10 @@ export interface Services {
 /** A role includes those before it in `ROLES`. */
 export type Access = 'public' | 'participant' | 'logger' | Role;
 
-export type Staff = Pick<Tables['staff'], 'name' | 'role' | 'study'>;
+export type Staff = Pick<Tables['staff'], 'name' | 'role' | 'study'> & {
+  /** Whether they are named to see this study's assignments with outcomes before the data lock. */
+  unblinded: boolean;
+};
 
 export interface Callers extends Record<Role, Staff> {
   public: undefined;
@@ -28,7 +33,10 @@ export interface Callers extends Record<Role, Staff> {
 export interface Call<A extends Access, Body> extends Services {
   caller: Callers[A];
   params: Record<string, string>;
+  query: Record<string, string>;
   body: Body;
+  /** For headers, and for a body that is not JSON. */
+  request: Request;
   /** When the request began to come in, which on a slow line is long before its body has. */
   arrived: number;
 }
@@ -46,6 +54,18 @@ export interface Route<A extends Access = Access, Body = unknown, Result = unkno
   /** The largest body, where the usual one is too small. */
   bytes?: number;
   handle(call: Call<A, Body>): Promise<NoInfer<Result> | Response>;
+}
+
+/** Work that no request starts. Each runs every few seconds, and never beside itself. */
+export interface Chore {
+  name: string;
+  run(): Promise<void>;
+  close?(): Promise<void>;
+}
+
+export interface Feature {
+  routes?: Route[];
+  chores?(services: Services): Chore[];
 }
 
 export function route<A extends Access, Body = undefined, Result = void>(

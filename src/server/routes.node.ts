@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { VERSION } from '../core/version.node.ts';
+import { FEATURES } from './features.node.ts';
 import { sensorLoggerRoutes } from './ingest/sensor-logger.node.ts';
 import { uploadRoutes } from './ingest/uploads.node.ts';
 import { openApiOf } from './openapi.node.ts';
@@ -42,4 +43,5 @@ export const ROUTES: Route[] = [
   ...sensorLoggerRoutes,
   ...studyRoutes,
   ...participantRoutes,
+  ...FEATURES.flatMap(({ routes = [] }) => routes),
 ];

@@ -9,9 +9,10 @@ import { SECOND } from '../core/time.ts';
 import { dataOptions, publicUrl } from '../store/options.ts';
 import { openStore } from '../store/store.node.ts';
 import { createApp } from './app.node.ts';
+import { startChores } from './chores.node.ts';
+import { FEATURES } from './features.node.ts';
 import { DEFAULT_RATES } from './limits.node.ts';
 import { openPusher } from './prompts/push.node.ts';
-import { runRound } from './prompts/round.node.ts';
 import type { Services } from './route.ts';
 
 const serveOptions = dataOptions.omit({ study: true }).extend({
@@ -36,13 +37,12 @@ export type ServeOptions = z.input<typeof serveOptions> & {
 export interface Server {
   url: string;
   studies: string[];
-  /** Plans and sends what is due now, without waiting for the timer. */
+  /** Scores, decides and sends what is due now, without waiting for the timer. */
   tick(): Promise<void>;
   /** Finishes the requests in hand, then closes the database. */
   close(): Promise<void>;
 }
 
-const TICK = 15 * SECOND;
 const SHUTDOWN_GRACE = 10 * SECOND;
 
 function toStderr(entry: object): void {
@@ -59,7 +59,13 @@ export async function serve({
   const store = await openStore(data, { create: true });
   const log: Services['log'] = (event, details) =>
     onLog({ time: new Date(now()).toISOString(), event, ...details });
-  const services: Services = { store, now, log, pusher: await openPusher(store.db, url, pushOrigins) };
+  const services: Services = {
+    store,
+    now,
+    log,
+    wake: (name) => chores.wake(name),
+    pusher: await openPusher(store.db, url, pushOrigins),
+  };
   const app = createApp(services, { ...DEFAULT_RATES, perToken: rateLimit });
   const http = createAdaptorServer({ fetch: app.fetch }) as HttpServer;
   await once(http.listen(port, host), 'listening').catch(async (error: unknown) => {
@@ -71,27 +77,16 @@ export async function serve({
     );
   });
 
-  // Rounds never overlap.
-  let round = Promise.resolve();
-  let timer: NodeJS.Timeout | undefined;
+  const chores = startChores(
+    FEATURES.flatMap((feature) => feature.chores?.(services) ?? []),
+    log,
+  );
   let closing: Promise<void> | undefined;
-  const tick = (): Promise<void> => {
-    round = round
-      .then(() => runRound(services))
-      .catch((error: unknown) => log('error', { job: 'round', error: messageOf(error) }));
-    return round;
-  };
-  const keepTicking = async (): Promise<void> => {
-    await tick();
-    if (!closing) timer = setTimeout(keepTicking, TICK);
-  };
-  void keepTicking();
 
   const shutDown = async (): Promise<void> => {
-    clearTimeout(timer);
     const idle = setInterval(() => http.closeIdleConnections(), 50);
     const impatience = setTimeout(() => http.closeAllConnections(), SHUTDOWN_GRACE);
-    await Promise.all([once(http.close(), 'close'), round]);
+    await Promise.all([once(http.close(), 'close'), chores.stop()]);
     clearInterval(idle);
     clearTimeout(impatience);
     await store.db.destroy();
@@ -102,7 +97,7 @@ export async function serve({
   return {
     url: `http://${family === 'IPv6' ? `[${address}]` : address}:${taken}`,
     studies: (await store.db.selectFrom('studies').select('id').orderBy('id').execute()).map(({ id }) => id),
-    tick,
+    tick: chores.tick,
     close: () => (closing ??= shutDown()),
   };
 }

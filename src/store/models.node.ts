@@ -5,7 +5,7 @@ import { audit } from './audit.node.ts';
 import type { Store } from './store.node.ts';
 import type { Db } from './tables.ts';
 
-export type ModelKind = 'backbone' | 'photos' | 'sensors';
+export type ModelKind = 'backbone' | 'photos' | 'sensors' | 'risk';
 
 export interface Deployed {
   id: string;

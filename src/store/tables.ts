@@ -1,9 +1,15 @@
 // Times are instants, flags are 0 or 1, and a `Json` is text, so that SQLite and PostgreSQL agree.
 import type { Kysely } from 'kysely';
+import type { Arm } from '../trial/support/availability.ts';
+import type { AccountsTables } from './schema/accounts.ts';
+import type { CommunityTables } from './schema/community.ts';
+import type { MonitoringTables } from './schema/monitoring.ts';
+import type { TrainingTables } from './schema/training.ts';
+import type { TrialTables } from './schema/trials.ts';
 
-type Json = string;
+export type Json = string;
 /** SQLite's driver gives an ArrayBuffer. */
-type Bytes = Uint8Array | ArrayBuffer;
+export type Bytes = Uint8Array | ArrayBuffer;
 
 export const ROLES = ['analyst', 'coordinator', 'admin'] as const;
 export type Role = (typeof ROLES)[number];
@@ -11,7 +17,12 @@ export type Role = (typeof ROLES)[number];
 /** `unknown` covers a push that may or may not have gone out, which is never sent again. */
 export type Delivery = 'pushed' | 'in-app' | 'unknown' | 'refused' | 'missed';
 
-export interface Tables {
+export interface Tables
+  extends TrialTables,
+    AccountsTables,
+    CommunityTables,
+    TrainingTables,
+    MonitoringTables {
   server_state: { name: string; value: Json };
   /** `erased` is all that remains of those who were. */
   studies: { id: string; version: number; erased: number };
@@ -29,6 +40,13 @@ export interface Tables {
     push: Json | null;
     /** When the prompts were last laid out; 0 if they must be again. */
     planned: number;
+    /** When their next decision point is due; null if none is. */
+    next_decision: number | null;
+    /** Null until they are first randomised in a study with a control arm. */
+    arm: Arm | null;
+    /** The end of their latest pause, and why they paused. */
+    paused_until: number | null;
+    paused_for: 'busy' | 'driving' | null;
   };
   invitations: { hash: string; study: string; created: number; participant: string | null };
   devices: { hash: string; participant: string; created: number };
@@ -89,6 +107,8 @@ export interface Tables {
     delivery: Delivery | null;
     /** Null while no push is owed. */
     push_after: number | null;
+    /** The `due` of the decision whose outcome this asks for. With no `survey` it carries that decision's message. */
+    decision: number | null;
   };
   staff: { hash: string; name: string; role: Role; study: string | null; created: number };
   audit: {

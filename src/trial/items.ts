@@ -8,6 +8,8 @@ export const slug = z
     'Use up to 40 small letters, digits and underscores, starting with a letter',
   );
 export const wording = z.string().trim().min(1).max(10_000);
+export const minutes = z.int().min(1).max(1440);
+export const answerValue = z.union([z.boolean(), z.number(), z.string()]);
 
 const asked = { id: slug, question: wording, optional: z.boolean().default(false) };
 const options = z

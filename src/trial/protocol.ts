@@ -1,17 +1,18 @@
 import { z } from 'zod';
 import { EVENT_KINDS } from '../core/records.ts';
 import { answerColumns, fits } from './answers.ts';
-import { type Item, item, slug, wording } from './items.ts';
+import { alert, followUps, intervention } from './intervention.ts';
+import { trialFaults } from './intervention-faults.ts';
+import { answerValue, type Item, item, minutes, slug, wording } from './items.ts';
 import { PHASES } from './phases.ts';
 
 /** `reports` is logs and answers, without which nobody can take part. */
-export const CONSENT_KINDS = ['reports', 'motion', 'photo_features', 'photos'] as const;
+export const CONSENT_KINDS = ['reports', 'motion', 'photo_features', 'photos', 'forum'] as const;
 export type ConsentKind = (typeof CONSENT_KINDS)[number];
 
 export const timeOfDay = z.string().regex(/^([01]\d|2[0-3]):[0-5]\d$/, 'Write a time of day such as "08:30"');
 
 const days = z.int().min(0).max(3650);
-const minutes = z.int().min(1).max(1440);
 const phone = z
   .string({ error: 'Put the number in quotes' })
   .regex(/^\+?[\d ()-]{3,25}$/, 'Write a number that can be dialled');
@@ -20,7 +21,7 @@ const contact = z.strictObject({ name: wording, phone });
 /** A photo's label is 1 where the item has one of these answers. */
 const labelRule = z.strictObject({
   item: slug,
-  yes: z.array(z.union([z.boolean(), z.number(), z.string()])).min(1),
+  yes: z.array(answerValue).min(1),
 });
 
 const survey = z.strictObject({
@@ -89,6 +90,7 @@ const shape = z.strictObject({
       motion: wording.optional(),
       photo_features: wording.optional(),
       photos: wording.optional(),
+      forum: wording.optional(),
     }),
   }),
   baseline: z.array(item).max(100).default([]),
@@ -106,6 +108,9 @@ const shape = z.strictObject({
   surveys: z.record(slug, survey).default({}),
   schedules: z.record(slug, schedule).default({}),
   privacy: z.strictObject({ upload_photos: z.boolean().default(false) }).prefault({}),
+  intervention: intervention.optional(),
+  follow_ups: followUps.optional(),
+  alerts: z.array(alert).optional(),
 });
 
 /** The columns that an export puts beside the answers. */
@@ -114,7 +119,7 @@ const RESERVED =
     ' ',
   );
 
-type Fault = [path: (string | number)[], message: string];
+export type Fault = [path: (string | number)[], message: string];
 
 function* itemFaults(items: Item[], path: string[]): Generator<Fault> {
   const columns = [...RESERVED];
@@ -129,14 +134,7 @@ function* itemFaults(items: Item[], path: string[]): Generator<Fault> {
   }
 }
 
-function* faultsOf({
-  baseline,
-  surveys,
-  schedules,
-  phases,
-  consent,
-  privacy,
-}: z.output<typeof shape>): Generator<Fault> {
+function* faultsOf({ baseline, surveys, schedules, phases, consent, privacy }: Protocol): Generator<Fault> {
   yield* itemFaults(baseline, ['baseline']);
   for (const [name, { items, photo }] of Object.entries(surveys)) {
     if (name === 'baseline') yield [['surveys', name], 'The name baseline is taken'];
@@ -166,9 +164,10 @@ function* faultsOf({
 }
 
 export const protocolSchema = shape.superRefine((protocol, context) => {
-  for (const [path, message] of faultsOf(protocol)) context.addIssue({ code: 'custom', path, message });
+  for (const [path, message] of [...faultsOf(protocol), ...trialFaults(protocol)])
+    context.addIssue({ code: 'custom', path, message });
 });
 
-export type Protocol = z.output<typeof protocolSchema>;
+export type Protocol = z.output<typeof shape>;
 export type Survey = z.output<typeof survey>;
 export type Schedule = z.output<typeof schedule>;

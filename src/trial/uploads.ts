@@ -7,6 +7,7 @@ import { timeOfDay } from './protocol.ts';
 
 export const MOST_RECORDS = 200;
 export const MOST_READINGS = 20_000;
+export const PAUSES = ['busy', 'driving'] as const;
 
 function isZone(name: string): boolean {
   try {
@@ -83,6 +84,24 @@ export const record = z.discriminatedUnion('kind', [
   }),
   z.object({ ...common, kind: z.literal('settings'), changes: settings.partial() }),
   z.object({ ...common, kind: z.literal('postpone'), prompt: promptId }),
+  /** Holds back pushes and randomisation from `time` on. It replaces the one before, so 0 minutes resumes. */
+  z.object({
+    ...common,
+    kind: z.literal('pause'),
+    minutes: z.int().min(0).max(10_080),
+    why: z.enum(PAUSES),
+  }),
+  z.object({
+    ...common,
+    kind: z.literal('support'),
+    action: z.enum(['asked', 'opened', 'rated']),
+    /** The id of the support that was sent, or of the record that asked for some. */
+    support: promptId,
+    /** With `asked`: the message that the phone chose. */
+    message: slug.optional(),
+    /** With `rated`. */
+    helped: z.boolean().optional(),
+  }),
 ]);
 
 /** Records are checked one by one, so that a bad one blocks no other. */

@@ -29,7 +29,7 @@ export async function modelsFor(db: Db, person: Person, now: number): Promise<De
   return (await activeModels(db, person.study)).filter(({ kind, outputs }) =>
     kind === 'backbone'
       ? mayCollect(person, 'photo_features')
-      : person.protocol.phases[phase].show_risk && outputs.length > 0,
+      : kind !== 'risk' && person.protocol.phases[phase].show_risk && outputs.length > 0,
   );
 }
 

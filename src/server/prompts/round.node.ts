@@ -4,7 +4,7 @@ import { scrub } from '../../store/leaving.node.ts';
 import { findPerson } from '../../store/participants.ts';
 import { planPrompts, REPLAN_AFTER } from '../../store/prompts.ts';
 import type { Delivery } from '../../store/tables.ts';
-import type { Services } from '../route.ts';
+import type { Feature, Services } from '../route.ts';
 
 const PEOPLE_PER_COMMIT = 20;
 const PUSHES_AT_ONCE = 100;
@@ -91,9 +91,12 @@ export async function pushDue(services: Services): Promise<void> {
   }
 }
 
-/** The server's work that no request starts. */
 export async function runRound(services: Services): Promise<void> {
   await planAll(services);
   await pushDue(services);
   await scrub(services.store);
 }
+
+export const prompts: Feature = {
+  chores: (services) => [{ name: 'prompts', run: () => runRound(services) }],
+};

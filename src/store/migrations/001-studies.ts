@@ -1,14 +1,7 @@
-import type { ColumnDataType, Kysely } from 'kysely';
+import type { Kysely } from 'kysely';
+import { createTables, type Definitions } from './define.ts';
 
-/** A trailing `?` allows null. A double holds an instant exactly, and every driver gives it as a number. */
-const TYPES: Record<string, ColumnDataType> = {
-  text: 'text',
-  int: 'integer',
-  time: 'double precision',
-  bytes: 'bytea',
-};
-
-const TABLES: Record<string, [key: string, columns: string]> = {
+const TABLES: Definitions = {
   server_state: ['name', 'name:text value:text'],
   studies: ['id', 'id:text version:int erased:int'],
   protocols: ['study version', 'study:text version:int created:time body:text'],
@@ -60,25 +53,5 @@ const INDEXES = [
 ];
 
 export async function up(db: Kysely<unknown>): Promise<void> {
-  for (const [name, [key, columns]] of Object.entries(TABLES)) {
-    let table = db.schema.createTable<string>(name);
-    for (const [column, type] of columns.split(/\s+/).map((text) => text.split(':'))) {
-      table = table.addColumn(column, TYPES[type.replace('?', '')], (plain) => {
-        const own = type.endsWith('?') ? plain : plain.notNull();
-        // Erasing a person is one delete, which reaches every table that names them.
-        if (column === 'participant')
-          return own.references('participants.id').onDelete(name === 'audit' ? 'set null' : 'cascade');
-        return column === 'study' ? own.references('studies.id') : own;
-      });
-    }
-    await table.addPrimaryKeyConstraint(`${name}_key`, key.split(' ') as never[]).execute();
-  }
-  for (const [table, ...words] of INDEXES.map((text) => text.split(' '))) {
-    const columns = words.filter((word) => word !== 'unique');
-    const index = db.schema
-      .createIndex(`${table}_by_${columns.join('_')}`)
-      .on(table)
-      .columns(columns);
-    await (words.includes('unique') ? index.unique() : index).execute();
-  }
+  await createTables(db, TABLES, INDEXES);
 }

@@ -50,6 +50,8 @@ export function applyRecord(state: ParticipantState, record: PhoneRecord, skew: 
       return { ...state, prompts: changing(state.prompts, record.prompt, putOff) };
     }
     case 'motion':
+    case 'pause':
+    case 'support':
       return state;
   }
 }

@@ -16,6 +16,8 @@ const KINDS = {
   answers: 'Answers',
   motion: 'Motion',
   settings: 'A change of settings',
+  pause: 'A pause',
+  support: 'Help that you opened or rated',
   postpone: 'A postponement',
 };
 

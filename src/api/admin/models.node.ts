@@ -1,0 +1,1 @@
+export { type DeployOptions, deploy } from './deploy.node.ts';

@@ -1,0 +1,3 @@
+import type { Feature } from '../route.ts';
+
+export const accounts: Feature = {};

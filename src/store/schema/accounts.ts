@@ -1,0 +1,1 @@
+export type AccountsTables = Record<never, never>;

@@ -1,0 +1,1 @@
+export type MonitoringTables = Record<never, never>;
