@@ -4,7 +4,7 @@ import { BACKBONE, DATA, INVITING, SERVING, STUDY } from './flags.node.ts';
 import { type AddCommand, runOnServer } from './running.node.ts';
 
 export function addServerCommands(command: AddCommand): void {
-  command('protocol <name>', 'print a ready study.yaml: sensors or photos', []).action((name) =>
+  command('protocol <name>', 'print a ready study.yaml: sensors, photos or trial', []).action((name) =>
     runOnServer(async (library) => library.protocolTemplate(name)),
   );
 

@@ -3,9 +3,9 @@ export { type InviteOptions, invite, type StaffOptions, setStaff } from '../api/
 export {
   type ExportOptions,
   exportStudy,
-  protocolTemplate,
   type StudyOptions,
   saveStudy,
 } from '../api/admin/studies.node.ts';
 export * from '../api/admin/trials.node.ts';
+export { protocolTemplate } from '../trial/templates/index.ts';
 export { type ServeOptions, type Server, serve } from './serve.node.ts';

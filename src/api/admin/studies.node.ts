@@ -2,11 +2,10 @@ import { existsSync } from 'node:fs';
 import { readdir, readFile } from 'node:fs/promises';
 import { sql } from 'kysely';
 import { z } from 'zod';
-import { messageOf, quote, UnlitError } from '../../core/errors.ts';
+import { messageOf, UnlitError } from '../../core/errors.ts';
 import { parseOptions } from '../../core/options.ts';
 import { checkWritable, writeFolder } from '../../core/output.node.ts';
 import type { RunHooks } from '../../core/progress.ts';
-import { anyOf } from '../../core/text.ts';
 import { featureOptions } from '../../signals/photos/options.ts';
 import { audit } from '../../store/audit.node.ts';
 import { studyFiles } from '../../store/export/writing.node.ts';
@@ -16,34 +15,16 @@ import { peopleIn } from '../../store/participants.ts';
 import { withStore } from '../../store/store.node.ts';
 import { chooseStudy, saveProtocol } from '../../store/studies.ts';
 import { readProtocol } from '../../trial/read-protocol.ts';
-import { PHOTOS_PROTOCOL } from '../../trial/templates/photos.ts';
-import { SENSORS_PROTOCOL } from '../../trial/templates/sensors.ts';
 import { splitHooks } from '../hooks.ts';
 import { backboneFiles } from './backbone.node.ts';
 
 export const COMMAND_LINE = 'command line';
-
-const TEMPLATES = new Map([
-  ['sensors', SENSORS_PROTOCOL],
-  ['photos', PHOTOS_PROTOCOL],
-]);
 
 const studyOptions = dataOptions.omit({ study: true }).extend({ backbone: featureOptions.shape.backbone });
 const exportOptions = dataOptions.extend({ out: z.string().min(1) });
 
 export type StudyOptions = z.input<typeof studyOptions> & RunHooks;
 export type ExportOptions = z.input<typeof exportOptions> & RunHooks;
-
-/** A ready `study.yaml`, after the sensors paper or the photos paper. */
-export function protocolTemplate(name: string): string {
-  const text = TEMPLATES.get(name.toLowerCase());
-  if (text) return text;
-  throw new UnlitError(
-    'usage',
-    `There is no protocol ${quote(name)}.`,
-    `Use ${anyOf([...TEMPLATES.keys()])}.`,
-  );
-}
 
 /** Adds the study in a `study.yaml` to a server's data, or amends it. The server may be running. */
 export async function saveStudy(
