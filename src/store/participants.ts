@@ -2,6 +2,8 @@ import type { Clock } from '../core/time.ts';
 import { type Phase, phaseOn } from '../trial/phases.ts';
 import type { ConsentKind } from '../trial/protocol.ts';
 import { clockOf, type Preferences, quitDateOf } from '../trial/settings.ts';
+import type { Arm } from '../trial/support/availability.ts';
+import type { Pause } from '../trial/uploads.ts';
 import { protocolOf, type Versioned } from './studies.ts';
 import type { Db, Tables } from './tables.ts';
 
@@ -13,17 +15,32 @@ export interface Person extends Preferences, Versioned {
   withdrawn: number | null;
   seed: number;
   planned: number;
+  arm: Arm | null;
+  /** The latest, which may have ended. */
+  pause: Pause | null;
   consent: { version: number; kinds: ConsentKind[] };
   clock: Clock;
 }
 
-function personFrom(row: Tables['participants'], current: Versioned): Person {
-  const { id, study, joined, start_date: startDate, withdrawn, seed, planned } = row;
+export function personFrom(row: Tables['participants'], current: Versioned): Person {
+  const {
+    id,
+    study,
+    joined,
+    start_date: startDate,
+    withdrawn,
+    seed,
+    planned,
+    arm,
+    paused_until,
+    paused_for,
+  } = row;
   const preferences: Preferences = JSON.parse(row.preferences);
   return {
     ...preferences,
     ...current,
-    ...{ id, study, joined, startDate, withdrawn, seed, planned },
+    ...{ id, study, joined, startDate, withdrawn, seed, planned, arm },
+    pause: paused_for && { until: Number(paused_until), why: paused_for },
     quitDate: quitDateOf(preferences.quitDate, current.protocol, startDate),
     consent: JSON.parse(row.consent),
     clock: clockOf(preferences),

@@ -10,11 +10,11 @@ import { participantRoutes } from '../server/staff/participants.node.ts';
 import { newCode, newToken } from '../trial/codes.ts';
 import { readProtocol } from '../trial/read-protocol.ts';
 import { SENSORS_PROTOCOL } from '../trial/templates/sensors.ts';
+import { saveProtocol } from './amending.node.ts';
 import { personText } from './export/writing.node.ts';
 import { createInvitations } from './invitations.node.ts';
 import { migrate } from './migrate.ts';
 import { findPerson } from './participants.ts';
-import { saveProtocol } from './studies.ts';
 
 test('the migrations and the queries of a study also run on PostgreSQL', async () => {
   const postgres = new PGlite();
@@ -24,12 +24,12 @@ test('the migrations and the queries of a study also run on PostgreSQL', async (
   });
   const store = { db, folder: folderWith() };
   let now = Date.UTC(2025, 5, 2, 9);
-  const services = { store, now: () => now, pusher: {}, log() {} };
+  const services = { store, now: () => now, pusher: {}, log() {}, wake() {} };
   const handle = (routes, ending, call) =>
     routes.find(({ path }) => path.endsWith(ending)).handle({ ...services, arrived: now, ...call });
 
   await migrate(db, 'postgres');
-  await saveProtocol(db, readProtocol(SENSORS_PROTOCOL, 'study.yaml'), now);
+  await saveProtocol(db, readProtocol(SENSORS_PROTOCOL, 'study.yaml'), { actor: 'Ada', now });
   const body = {
     invitation: (await createInvitations(db, 'sensors', 1, 'Ada', now))[0],
     deviceToken: newToken(),

@@ -4,6 +4,8 @@ import { promptsOn } from '../trial/schedule.ts';
 import type { Person } from './participants.ts';
 import type { Db } from './tables.ts';
 
+/** The `survey` of a prompt that carries a message of support. */
+export const MESSAGE_ONLY = '';
 /** A phone that goes offline still has this many days of prompts. */
 const DAYS_AHEAD = 2;
 export const REPLAN_AFTER = DAY / 2;

@@ -1,6 +1,7 @@
 // A trial's milestones: frozen at its first randomisation, perhaps stopped, and locked before its analysis.
 import { randomInt, randomUUID } from 'node:crypto';
 import { UnlitError } from '../core/errors.ts';
+import { isoTime } from '../core/time.ts';
 import { audit } from './audit.node.ts';
 import { protocolOf } from './studies.ts';
 import type { Db, Tables } from './tables.ts';
@@ -93,4 +94,21 @@ export async function isBlinded(db: Db, study: string, staff: { unblinded: boole
   if (staff.unblinded || locked !== null) return false;
   const rule = (await protocolOf(db, study))?.protocol.intervention;
   return frozen !== null || (rule !== undefined && (rule.probability < 1 || rule.control_arm));
+}
+
+/** For an export's study.yaml. Nothing until the trial is frozen. */
+export async function trialHistory(db: Db, study: string): Promise<object | undefined> {
+  const { frozen, locked } = await milestonesOf(db, study);
+  if (frozen === null) return undefined;
+  const amendments = await db
+    .selectFrom('amendments')
+    .select(['time', 'actor', 'change', 'reason'])
+    .where('study', '=', study)
+    .orderBy('time')
+    .execute();
+  return {
+    frozen: isoTime(frozen),
+    locked: locked && isoTime(locked),
+    amendments: amendments.map((own) => ({ ...own, time: isoTime(own.time) })),
+  };
 }

@@ -117,4 +117,5 @@ export const receipt = z.object({
 });
 
 export type PhoneRecord = z.output<typeof record>;
+export type Pause = { until: number; why: (typeof PAUSES)[number] };
 export type Receipt = z.output<typeof receipt>;

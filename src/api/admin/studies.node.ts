@@ -7,21 +7,30 @@ import { parseOptions } from '../../core/options.ts';
 import { checkWritable, writeFolder } from '../../core/output.node.ts';
 import type { RunHooks } from '../../core/progress.ts';
 import { featureOptions } from '../../signals/photos/options.ts';
+import { saveProtocol } from '../../store/amending.node.ts';
 import { audit } from '../../store/audit.node.ts';
 import { studyFiles } from '../../store/export/writing.node.ts';
 import { activeModels, addModel } from '../../store/models.node.ts';
 import { dataOptions } from '../../store/options.ts';
 import { peopleIn } from '../../store/participants.ts';
 import { withStore } from '../../store/store.node.ts';
-import { chooseStudy, saveProtocol } from '../../store/studies.ts';
+import { chooseStudy } from '../../store/studies.ts';
 import { readProtocol } from '../../trial/read-protocol.ts';
 import { splitHooks } from '../hooks.ts';
 import { backboneFiles } from './backbone.node.ts';
 
 export const COMMAND_LINE = 'command line';
 
-const studyOptions = dataOptions.omit({ study: true }).extend({ backbone: featureOptions.shape.backbone });
-const exportOptions = dataOptions.extend({ out: z.string().min(1) });
+const studyOptions = dataOptions.omit({ study: true }).extend({
+  backbone: featureOptions.shape.backbone,
+  /** Why, once the trial is frozen. */
+  amendment: z.string().optional(),
+});
+const exportOptions = dataOptions.extend({
+  out: z.string().min(1),
+  /** Leaves out whatever shows who was assigned what. */
+  blinded: z.boolean().default(false),
+});
 
 export type StudyOptions = z.input<typeof studyOptions> & RunHooks;
 export type ExportOptions = z.input<typeof exportOptions> & RunHooks;
@@ -32,7 +41,7 @@ export async function saveStudy(
   options: StudyOptions = {},
 ): Promise<{ id: string; version: number; changed: boolean }> {
   const [hooks, given] = splitHooks(options);
-  const { data, backbone } = parseOptions(studyOptions, given);
+  const { data, backbone, amendment } = parseOptions(studyOptions, given);
   const text = await readFile(file, 'utf8').catch((error: unknown) => {
     throw new UnlitError(
       'bad-input',
@@ -57,16 +66,8 @@ export async function saveStudy(
           'This study already has another backbone, and features of two cannot be compared.',
           'Leave out --backbone, or give the study a new id.',
         );
-      const saved = await store.db.transaction().execute(async (db) => {
-        const result = await saveProtocol(db, protocol, Date.now());
-        if (result.changed)
-          await audit(db, Date.now(), {
-            actor: COMMAND_LINE,
-            action: `save protocol ${result.version}`,
-            study: id,
-          });
-        return result;
-      });
+      const change = { actor: COMMAND_LINE, now: Date.now(), amendment };
+      const saved = await store.db.transaction().execute((db) => saveProtocol(db, protocol, change));
       if (wanted && !inUse)
         await addModel(
           store,
@@ -85,7 +86,7 @@ export async function saveStudy(
 /** Writes a study folder as of one moment. The server may be running. */
 export async function exportStudy(options: ExportOptions): Promise<{ study: string; people: number }> {
   const [hooks, given] = splitHooks(options);
-  const { data, study: named, out } = parseOptions(exportOptions, given);
+  const { data, study: named, out, blinded } = parseOptions(exportOptions, given);
   await checkWritable(out);
   // An earlier export may hold the photos of someone since erased.
   if (existsSync(out) && (await readdir(out)).length > 0)
@@ -99,7 +100,7 @@ export async function exportStudy(options: ExportOptions): Promise<{ study: stri
     await sql`begin`.execute(store.db);
     try {
       const people = await peopleIn(store.db, study);
-      await writeFolder(out, await studyFiles(store, study, people), hooks.signal);
+      await writeFolder(out, await studyFiles(store, study, people, blinded), hooks.signal);
       return { study, people: people.length };
     } finally {
       await sql`rollback`.execute(store.db);

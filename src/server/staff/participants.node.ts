@@ -6,6 +6,7 @@ import { erase, withdraw } from '../../store/leaving.node.ts';
 import { findPerson, type Person, peopleIn, phaseAt } from '../../store/participants.ts';
 import { hashOf } from '../../store/secrets.node.ts';
 import type { Db } from '../../store/tables.ts';
+import { isBlinded } from '../../store/trials.node.ts';
 import { newCode } from '../../trial/codes.ts';
 import { PHASES } from '../../trial/phases.ts';
 import { Refusal } from '../problems.ts';
@@ -100,7 +101,8 @@ export const participantRoutes = [
         study: person.study,
         participant: person.id,
       });
-      return download(personText(call.store, person), `${person.id}.json`, 'application/json');
+      const blinded = await isBlinded(call.store.db, person.study, call.caller);
+      return download(personText(call.store, person, blinded), `${person.id}.json`, 'application/json');
     },
   }),
   route({

@@ -1,8 +1,9 @@
 import { z } from 'zod';
 import { audit } from '../../store/audit.node.ts';
-import { EXPORT_TABLES, sourceFor, tableText } from '../../store/export/writing.node.ts';
+import { EXPORT_TABLES, sourceFor, tablesOf, tableText } from '../../store/export/writing.node.ts';
 import { createInvitations, MOST_INVITATIONS } from '../../store/invitations.node.ts';
 import { peopleIn } from '../../store/participants.ts';
+import { isBlinded } from '../../store/trials.node.ts';
 import { Refusal } from '../problems.ts';
 import { route } from '../route.ts';
 import { download } from '../streaming.node.ts';
@@ -90,10 +91,13 @@ export const studyRoutes = [
     access: 'analyst',
     returns: ['text/csv', 'application/jsonl'],
     async handle({ store, params: { study, table: name }, caller, now }) {
-      if (!Object.hasOwn(EXPORT_TABLES, name)) throw new Refusal('not-found', 'There is no such table.');
-      const table = EXPORT_TABLES[name];
+      const source = await sourceFor(store, study, await isBlinded(store.db, study, caller));
+      const table = tablesOf(source).get(name);
+      if (!table && tablesOf({ ...source, blinded: false }).has(name))
+        throw new Refusal('forbidden', 'Until the data lock, only the unblinded role may have this table.');
+      if (!table) throw new Refusal('not-found', 'There is no such table.');
       await audit(store.db, now(), { actor: caller.name, action: `export ${name}`, study });
-      const text = tableText(table, await sourceFor(store, study), await peopleIn(store.db, study));
+      const text = tableText(table, source, await peopleIn(store.db, study));
       return download(
         text,
         table.file.replace('log/', ''),

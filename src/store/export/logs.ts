@@ -1,5 +1,6 @@
 // What a study's denominators and audits need, and no signal reads.
 import { isoTime } from '../../core/time.ts';
+import { MESSAGE_ONLY } from '../prompts.ts';
 import { recordsOf } from '../records.ts';
 import type { ExportTable } from './tables.ts';
 
@@ -22,6 +23,7 @@ export const LOG_TABLES = {
         .selectFrom('prompts')
         .selectAll()
         .where('participant', '=', id)
+        .where('survey', '!=', MESSAGE_ONLY)
         // One that is still to come is not yet part of any denominator.
         .where((is) => is.or([is('delivery', 'is not', null), is('answer', 'is not', null)]))
         .orderBy('due')

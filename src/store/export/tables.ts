@@ -15,10 +15,15 @@ export interface Source {
   db: Db;
   /** Every version, oldest first. */
   protocols: Protocol[];
+  /** Whether to leave out what shows who was assigned what. */
+  blinded: boolean;
 }
 
 export interface ExportTable {
   file: string;
+  /** Without this, every study has the table. */
+  applies?(protocols: Protocol[]): boolean;
+  revealsAssignment?: boolean;
   /** Those after `participant`. */
   columns(protocols: Protocol[]): string[];
   /** One person's, in batches. */
@@ -64,9 +69,10 @@ export const STUDY_TABLES = {
       'joined',
       'status',
       'hsi',
+      ...(protocols.some(({ intervention }) => intervention?.control_arm) ? ['arm'] : []),
       ...columnsOf(protocols.flatMap(({ baseline }) => baseline)),
     ],
-    async *rows({ db, protocols }, { id, zones, quitDate, joined, withdrawn }) {
+    async *rows({ db, protocols, blinded }, { id, zones, quitDate, joined, withdrawn, arm }) {
       const baseline = (await recordsOf(db, id, 'answers')).findLast(({ survey }) => survey === 'baseline');
       yield [
         {
@@ -75,6 +81,7 @@ export const STUDY_TABLES = {
           quit_date: quitDate,
           joined: isoTime(joined),
           status: withdrawn === null ? 'active' : 'withdrawn',
+          ...(arm && !blinded && { arm }),
           hsi: baseline && heavinessOfSmoking(baseline.answers),
         },
       ];

@@ -7,13 +7,25 @@ import type { Person } from '../participants.ts';
 import { readPhoto } from '../photo-files.node.ts';
 import type { Store } from '../store.node.ts';
 import { protocolsOf } from '../studies.ts';
+import { trialHistory } from '../trials.node.ts';
 import { LOG_TABLES } from './logs.ts';
 import { type ExportTable, photoFile, type Row, type Source, STUDY_TABLES } from './tables.ts';
+import { TRIAL_TABLES } from './trial.ts';
 
-export const EXPORT_TABLES: Record<string, ExportTable> = { ...STUDY_TABLES, ...LOG_TABLES };
+export const EXPORT_TABLES: Record<string, ExportTable> = { ...STUDY_TABLES, ...LOG_TABLES, ...TRIAL_TABLES };
 
-export async function sourceFor({ db }: Store, study: string): Promise<Source> {
-  return { db, protocols: await protocolsOf(db, study) };
+export async function sourceFor({ db }: Store, study: string, blinded: boolean): Promise<Source> {
+  return { db, protocols: await protocolsOf(db, study), blinded };
+}
+
+/** By name, those that this study has and this reader may see. */
+export function tablesOf({ protocols, blinded }: Source): Map<string, ExportTable> {
+  return new Map(
+    Object.entries(EXPORT_TABLES).filter(
+      ([, { applies, revealsAssignment }]) =>
+        (applies?.(protocols) ?? true) && !(blinded && revealsAssignment),
+    ),
+  );
 }
 
 function columnsIn(table: ExportTable, { protocols }: Source): string[] {
@@ -58,10 +70,10 @@ async function photosOf({ db }: Store, { id }: Person): Promise<string[]> {
 }
 
 /** Everything held of one person, as one JSON document in pieces. */
-export async function* personText(store: Store, person: Person): AsyncGenerator<string> {
-  const source = await sourceFor(store, person.study);
+export async function* personText(store: Store, person: Person, blinded = false): AsyncGenerator<string> {
+  const source = await sourceFor(store, person.study, blinded);
   yield `{"participant":"${person.id}","tables":{`;
-  for (const [index, [name, table]] of Object.entries(EXPORT_TABLES).entries()) {
+  for (const [index, [name, table]] of [...tablesOf(source)].entries()) {
     const columns = columnsIn(table, source);
     let separator = '';
     yield `${index > 0 ? ',' : ''}\n"${name}":[`;
@@ -80,15 +92,24 @@ export async function* personText(store: Store, person: Person): AsyncGenerator<
 }
 
 /** A whole study folder. A table of sensors or photos that would be empty is left out. */
-export async function studyFiles(store: Store, study: string, people: readonly Person[]): Promise<Files> {
-  const source = await sourceFor(store, study);
+export async function studyFiles(
+  store: Store,
+  study: string,
+  people: readonly Person[],
+  blinded: boolean,
+): Promise<Files> {
+  const source = await sourceFor(store, study, blinded);
   const { version, erased } = await store.db
     .selectFrom('studies')
     .selectAll()
     .where('id', '=', study)
     .executeTakeFirstOrThrow();
+  const trial = await trialHistory(store.db, study);
   const files: Files = {
-    'study.yaml': stringify({ ...source.protocols.at(-1), exported: { protocol_version: version, erased } }),
+    'study.yaml': stringify({
+      ...source.protocols.at(-1),
+      exported: { protocol_version: version, erased, ...trial },
+    }),
   };
   for (const [index, protocol] of source.protocols.entries())
     files[`log/protocol-${index + 1}.yaml`] = stringify(protocol);
@@ -97,7 +118,7 @@ export async function studyFiles(store: Store, study: string, people: readonly P
       for await (const rows of table.rows(source, person)) if (rows.length > 0) return true;
     return false;
   };
-  for (const [name, table] of Object.entries(EXPORT_TABLES))
+  for (const [name, table] of tablesOf(source))
     if (!/^(photo|sensors)/.test(name) || (await hasRows(table)))
       files[table.file] = tableText(table, source, people);
   async function* photo(person: Person, id: string): AsyncGenerator<Uint8Array> {

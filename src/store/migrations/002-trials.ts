@@ -12,6 +12,7 @@ const TABLES: Definitions = {
     probability:real treated:int option:text? message:text? delivery:text? opened:time? helped:int?
     outcome:real? outcome_time:time?`,
   ],
+  recollections: ['participant', 'participant:text until:time release:text body:text'],
   alerts: [
     'participant id',
     `participant:text id:text study:text time:time survey:text item:text answer:text notify:text pushed:int

@@ -47,6 +47,8 @@ export interface TrialTables {
     outcome: number | null;
     outcome_time: number | null;
   };
+  /** A cache of what a person's records received `until` then come to. Only that `release` of Unlit reads it. */
+  recollections: { participant: string; until: number; release: string; body: Json };
   /** `notify` is a list of names. */
   alerts: {
     participant: string;
