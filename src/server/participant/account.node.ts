@@ -17,7 +17,7 @@ const actor = 'participant';
 
 async function rowCounts(store: Store, person: Person): Promise<Record<string, number>> {
   const { sensors: _, ...others } = EXPORT_TABLES;
-  const source = await sourceFor(store, person.study);
+  const source = await sourceFor(store, person.study, false);
   const { readings } = await store.db
     .selectFrom('chunks')
     .select(({ fn }) => fn.sum('readings').as('readings'))
