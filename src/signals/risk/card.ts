@@ -1,0 +1,28 @@
+import { z } from 'zod';
+import { OF_HISTORY, OF_TIME } from './circumstances.ts';
+import { STREAMS } from './cues.ts';
+
+/** A term adds `weight` times its distance from `centre` to the log-odds, and nothing where it is unknown. */
+const weighed = { centre: z.number(), weight: z.number() };
+/** An answer beyond those seen in training counts as the nearest of them. */
+const numeric = { item: z.string(), range: z.tuple([z.number(), z.number()]), ...weighed };
+
+const term = z.discriminatedUnion('kind', [
+  z.object({ kind: z.literal('answer'), ...numeric }),
+  /** How far an answer is from the person's own usual one. */
+  z.object({ kind: z.literal('departure'), ...numeric }),
+  z.object({ kind: z.literal('category'), item: z.string(), category: z.string(), ...weighed }),
+  z.object({ kind: z.literal('circumstance'), name: z.enum([...OF_TIME, ...OF_HISTORY]), ...weighed }),
+  z.object({ kind: z.literal('stream'), name: z.enum(STREAMS), ...weighed }),
+]);
+
+/** The part of a model.json that scores. */
+export const scorer = z.object({
+  /** In milliseconds. */
+  horizon: z.number().positive(),
+  intercept: z.number(),
+  terms: z.array(term),
+});
+
+export type Term = z.output<typeof term>;
+export type Scorer = z.output<typeof scorer>;

@@ -1,0 +1,25 @@
+import { MINUTE } from '../../core/time.ts';
+import type { EventFact, SurveyFact } from './memory.ts';
+
+/** `intervention.outcome` of a protocol. */
+export interface OutcomeSurvey {
+  survey: string;
+  item: string;
+  window_minutes: number;
+}
+
+/** An outcome can be anything, such as an urge. Only its item's name says that it is smoking. */
+export function isAboutSmoking(outcome: OutcomeSurvey | undefined): outcome is OutcomeSurvey {
+  return outcome !== undefined && /^(smoked|lapsed)/.test(outcome.item);
+}
+
+/** The smoking that a trial's outcome survey tells of, logged or not, put in the middle of its window. */
+export function smokingToldBy(fact: SurveyFact, outcome: OutcomeSurvey | undefined): EventFact[] {
+  if (!isAboutSmoking(outcome) || fact.survey !== outcome.survey) return [];
+  if (!(Number(fact.answers[outcome.item]) > 0)) return [];
+  const { time, received } = fact;
+  const window = outcome.window_minutes * MINUTE;
+  return [
+    { kind: 'event', event: 'lapse', time: time - window / 2, received, within: [time - window, time] },
+  ];
+}
