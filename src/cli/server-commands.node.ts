@@ -40,17 +40,6 @@ export function addServerCommands(command: AddCommand): void {
       ),
     );
 
-  command('deploy <model>', 'offer a photos or sensors model to a study’s phones', [...DATA, ...STUDY])
-    .requiredOption('--report <folder>', 'its evaluation; only outputs that beat their baselines are shown')
-    .action((model, options) =>
-      runOnServer(async (library) => {
-        const { id, outputs, phases } = await library.deploy(model, options);
-        const where =
-          phases.length > 0 ? `in ${allOf(phases)}` : 'once a phase of the protocol has show_risk: true';
-        return `Deployed ${id}. Phones show ${allOf(outputs)} ${where}.\n`;
-      }),
-    );
-
   command('export', 'write a study on the server as a study folder', [...DATA, ...STUDY])
     .requiredOption('--out <study>', 'new folder to write')
     .action((options) =>

@@ -1,8 +1,25 @@
-import type { Kysely } from 'kysely';
+import { type Kysely, sql } from 'kysely';
 import { createTables, type Definitions } from './define.ts';
 
-const TABLES: Definitions = {};
+const TABLES: Definitions = {
+  model_versions: [
+    'model',
+    'model:text study:text kind:text version:int maker:text evaluation:text? turn:int?',
+  ],
+  training_jobs: [
+    'id',
+    `id:text study:text kind:text options:text actor:text place:int state:text created:time started:time?
+    ended:time? notes:text problem:text? remedy:text? version:int?`,
+  ],
+};
+
+const INDEXES = ['model_versions study kind version unique', 'training_jobs state'];
 
 export async function up(db: Kysely<unknown>): Promise<void> {
-  await createTables(db, TABLES);
+  await createTables(db, TABLES, INDEXES);
+  // Until now each model was deployed from the command line, and replaced the one before it.
+  await sql`insert into model_versions (model, study, kind, version, maker, turn)
+    select id, study, kind, row_number() over later, 'command line', row_number() over later
+    from models where kind <> 'backbone'
+    window later as (partition by study, kind order by active, created, id)`.execute(db);
 }

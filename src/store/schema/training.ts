@@ -1,1 +1,41 @@
-export type TrainingTables = Record<never, never>;
+import type { Json } from '../tables.ts';
+
+export const MODEL_KINDS = ['risk', 'sensors', 'photos', 'posts'] as const;
+/** The kinds of model that have versions. A backbone has none: a study keeps one for good. */
+export type VersionedKind = (typeof MODEL_KINDS)[number];
+
+export const JOB_STATES = ['queued', 'running', 'done', 'failed', 'cancelled', 'interrupted'] as const;
+export type JobState = (typeof JOB_STATES)[number];
+
+export interface TrainingTables {
+  model_versions: {
+    /** An id in `models`. */
+    model: string;
+    study: string;
+    kind: VersionedKind;
+    version: number;
+    maker: string;
+    /** Null where none was given, or it was deployed before evaluations were kept. */
+    evaluation: Json | null;
+    /** Orders the versions that have been active, latest highest. Null if it never was, or was rolled back. */
+    turn: number | null;
+  };
+  training_jobs: {
+    id: string;
+    study: string;
+    kind: VersionedKind;
+    options: Json;
+    actor: string;
+    /** Its place in the queue, across all studies. */
+    place: number;
+    state: JobState;
+    created: number;
+    started: number | null;
+    ended: number | null;
+    notes: Json;
+    problem: string | null;
+    remedy: string | null;
+    /** The version that it made. */
+    version: number | null;
+  };
+}

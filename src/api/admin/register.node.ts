@@ -1,0 +1,95 @@
+import { z } from 'zod';
+import { quote, UnlitError } from '../../core/errors.ts';
+import { parseOptions } from '../../core/options.ts';
+import type { RunHooks } from '../../core/progress.ts';
+import { anyOf } from '../../core/text.ts';
+import { activateVersion, rollBackVersion } from '../../store/model-activation.node.ts';
+import { type ModelVersion, versionsOf } from '../../store/model-versions.node.ts';
+import { dataOptions } from '../../store/options.ts';
+import { MODEL_KINDS, type VersionedKind } from '../../store/schema/training.ts';
+import { type Store, withStore } from '../../store/store.node.ts';
+import { chooseStudy } from '../../store/studies.ts';
+import { splitHooks } from '../hooks.ts';
+import { readCandidate, registerCandidate } from './model-intake.node.ts';
+import { COMMAND_LINE } from './studies.node.ts';
+
+export const deedOptions = dataOptions.extend({
+  /** The name in the register and the audit log. */
+  actor: z.string().min(1).default(COMMAND_LINE),
+  /** The clock, for simulations. */
+  now: z.custom<() => number>((value) => typeof value === 'function').default(() => Date.now),
+});
+export const changeOptions = deedOptions.extend({
+  /** Why, once the trial is frozen. */
+  amendment: z.string().optional(),
+});
+const registerOptions = deedOptions.extend({
+  /** The folder that `evaluate` wrote for the same model. */
+  report: z.string().min(1).optional(),
+});
+const activateOptions = changeOptions.extend({
+  /** Accepts a risk or posts model that did not beat its baselines, or has no evaluation. */
+  unproven: z.boolean().default(false),
+});
+
+export type ListModelsOptions = z.input<typeof dataOptions>;
+export type RegisterOptions = z.input<typeof registerOptions> & RunHooks;
+export type ActivateOptions = z.input<typeof activateOptions>;
+export type RollBackOptions = z.input<typeof changeOptions>;
+
+export function kindNamed(name: string): VersionedKind {
+  const kind = MODEL_KINDS.find((known) => known === String(name).toLowerCase());
+  if (kind) return kind;
+  throw new UnlitError(
+    'usage',
+    `${quote(String(name))} is not a kind of model.`,
+    `Use ${anyOf(MODEL_KINDS)}.`,
+  );
+}
+
+export function inStudy<Result>(
+  { data, study }: z.output<typeof dataOptions>,
+  use: (store: Store, study: string) => Promise<Result>,
+): Promise<Result> {
+  return withStore(data, async (store) => use(store, await chooseStudy(store.db, study)));
+}
+
+/** Every version of a study's models, by kind and newest first. */
+export async function listModels(options: ListModelsOptions = {}): Promise<ModelVersion[]> {
+  return inStudy(parseOptions(dataOptions, options), ({ db }, study) => versionsOf(db, study));
+}
+
+/** Copies a model folder, and its evaluation, into the register as the next version. It is not yet used. */
+export async function registerModel(model: string, options: RegisterOptions = {}): Promise<ModelVersion> {
+  const [hooks, given] = splitHooks(options);
+  const { report, actor, now, ...where } = parseOptions(registerOptions, given);
+  const candidate = await readCandidate(model, report, hooks);
+  return inStudy(where, (store, study) => registerCandidate(store, study, candidate, { actor, now: now() }));
+}
+
+/** Puts a version into use. Version 0 is no model, which for risk means the day-one rule. */
+export async function activateModel(
+  name: VersionedKind,
+  version: number,
+  options: ActivateOptions = {},
+): Promise<ModelVersion | undefined> {
+  const kind = kindNamed(name);
+  const { data, study: named, now, ...change } = parseOptions(activateOptions, options);
+  return inStudy({ data, study: named }, ({ db }, study) =>
+    db
+      .transaction()
+      .execute((within) => activateVersion(within, study, kind, version, { ...change, now: now() })),
+  );
+}
+
+/** Goes back to the version that was active before, and gives it, or nothing if there was none. */
+export async function rollBackModel(
+  name: VersionedKind,
+  options: RollBackOptions = {},
+): Promise<ModelVersion | undefined> {
+  const kind = kindNamed(name);
+  const { data, study: named, now, ...change } = parseOptions(changeOptions, options);
+  return inStudy({ data, study: named }, ({ db }, study) =>
+    db.transaction().execute((within) => rollBackVersion(within, study, kind, { ...change, now: now() })),
+  );
+}
