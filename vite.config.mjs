@@ -1,4 +1,4 @@
-// Builds the participant's app, which the server serves at /app/.
+// Builds the participant's app, served at /app/, or with `--mode dashboard` the dashboard, served at /dashboard/.
 import { readdir, readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
@@ -11,8 +11,8 @@ import { VitePWA } from 'vite-plugin-pwa';
 // Otherwise a build started by a test runner would ship React's development version.
 process.env.NODE_ENV = 'production';
 
-const root = fileURLToPath(new URL('src/web/participant', import.meta.url));
-const outDir = fileURLToPath(new URL('dist/web/participant', import.meta.url));
+const inProject = (path) => fileURLToPath(new URL(path, import.meta.url));
+const ICON = inProject('src/web/participant/public/icon.svg');
 
 const ICON_SIZES = [180, 192, 512];
 const manifest = {
@@ -34,15 +34,14 @@ const installFiles = {
   name: 'install-files',
   async generateBundle() {
     const emit = (fileName, source) => this.emitFile({ type: 'asset', fileName, source });
-    for (const size of ICON_SIZES)
-      emit(`icon-${size}.png`, await sharp(join(root, 'public/icon.svg')).resize(size).png().toBuffer());
+    for (const size of ICON_SIZES) emit(`icon-${size}.png`, await sharp(ICON).resize(size).png().toBuffer());
     emit('manifest.webmanifest', JSON.stringify({ ...manifest, start_url: '/app/' }));
     // Without a start_url an installed app opens at the address it was installed from, which can carry a code.
     emit('manifest-here.webmanifest', JSON.stringify(manifest));
   },
 };
 
-const gzipTwins = {
+const gzipTwins = (outDir) => ({
   name: 'gzip-twins',
   closeBundle: {
     // After the service worker is written.
@@ -58,16 +57,23 @@ const gzipTwins = {
       );
     },
   },
-};
+});
 
-export default defineConfig({
-  root,
-  base: '/app/',
-  logLevel: 'error',
-  worker: { format: 'es' },
-  // The content security policy allows nothing inline.
-  build: { outDir, emptyOutDir: true, assetsInlineLimit: 0, reportCompressedSize: false },
-  plugins: [
+function webApp(folder, base, plugins = []) {
+  const outDir = inProject(`dist/web/${folder}`);
+  return {
+    root: inProject(`src/web/${folder}`),
+    base,
+    logLevel: 'error',
+    worker: { format: 'es' },
+    // The content security policy allows nothing inline.
+    build: { outDir, emptyOutDir: true, assetsInlineLimit: 0, reportCompressedSize: false },
+    plugins: [...plugins, gzipTwins(outDir)],
+  };
+}
+
+const participantApp = () =>
+  webApp('participant', '/app/', [
     installFiles,
     VitePWA({
       strategies: 'injectManifest',
@@ -81,6 +87,8 @@ export default defineConfig({
       // The models' Wasm is large, so it is fetched only by those who need it.
       injectManifest: { rollupFormat: 'iife', globPatterns: ['**/*.{html,css,js,mjs,svg,png,webmanifest}'] },
     }),
-    gzipTwins,
-  ],
-});
+  ]);
+
+export default defineConfig(({ mode }) =>
+  mode === 'dashboard' ? webApp('dashboard', '/dashboard/') : participantApp(),
+);

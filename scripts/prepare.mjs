@@ -34,6 +34,10 @@ if (
   )
 ) {
   rmSync('dist', { recursive: true, force: true });
-  await run('npm exec --no -- tsc -p tsconfig.build.json', 'npm exec --no -- vite build');
+  await run(
+    'npm exec --no -- tsc -p tsconfig.build.json',
+    'npm exec --no -- vite build',
+    'npm exec --no -- vite build --mode dashboard',
+  );
   writeFileSync('dist/.built', '');
 }

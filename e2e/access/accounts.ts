@@ -1,1 +1,6 @@
-export const accounts = {};
+import { READERS, STAFF } from './who.ts';
+
+export const accounts = {
+  'GET /api/staff/me': STAFF,
+  'GET /api/studies/{study}': READERS,
+};

@@ -8,13 +8,14 @@ export function addServerCommands(command: AddCommand): void {
     runOnServer(async (library) => library.protocolTemplate(name)),
   );
 
-  command('study <study.yaml>', 'add a study to the server, or amend it', [...DATA, ...BACKBONE]).action(
-    (file, options) =>
+  command('study <study.yaml>', 'add a study to the server, or amend it', [...DATA, ...BACKBONE])
+    .option('--amendment <reason>', 'why it changes, once its trial is frozen')
+    .action((file, options) =>
       runOnServer(async (library, hooks) => {
         const { id, version, changed } = await library.saveStudy(file, { ...options, ...hooks });
         return `The study ${id} ${changed ? 'is now' : 'is unchanged,'} at version ${version}.\n`;
       }),
-  );
+    );
 
   command('serve', 'run the study server until Ctrl-C', [...DATA, ...SERVING]).action((options) =>
     runOnServer(async (library, { signal, onNote }) => {
@@ -33,7 +34,7 @@ export function addServerCommands(command: AddCommand): void {
   );
 
   command('staff <name>', 'give someone a role, and print their new API token', [...DATA, ...STUDY])
-    .requiredOption('--role <role>', 'admin, coordinator, analyst, or none to end their access')
+    .requiredOption('--role <role>', 'admin, coordinator, analyst, unblinded, or none to end their access')
     .action((name, options) =>
       runOnServer(
         async (library) => `${(await library.setStaff(name, options)) ?? 'Their access has ended.'}\n`,
@@ -42,6 +43,8 @@ export function addServerCommands(command: AddCommand): void {
 
   command('export', 'write a study on the server as a study folder', [...DATA, ...STUDY])
     .requiredOption('--out <study>', 'new folder to write')
+    .option('--format <name>', 'csv (default) or parquet')
+    .option('--blinded', 'leave out who was assigned what')
     .action((options) =>
       runOnServer(async (library, hooks) => {
         const { study, people } = await library.exportStudy({ ...options, ...hooks });

@@ -1,6 +1,7 @@
 import { findPerson } from '../store/participants.ts';
 import { hashOf } from '../store/secrets.node.ts';
-import { type Db, ROLES, type Role } from '../store/tables.ts';
+import { holderOf, isUnblinded, rankOf } from '../store/staff.node.ts';
+import { type Db, RANKS, type Rank } from '../store/tables.ts';
 import { Refusal } from './problems.ts';
 import type { Access, Callers, Staff } from './route.ts';
 
@@ -8,19 +9,14 @@ function unknown(): never {
   throw new Refusal('unauthorised', 'This needs a valid token.');
 }
 
-async function staffFor(db: Db, hash: string, least: Role, study: string | undefined): Promise<Staff> {
-  const found =
-    (await db
-      .selectFrom('staff')
-      .select(['name', 'role', 'study'])
-      .where('hash', '=', hash)
-      .executeTakeFirst()) ?? unknown();
-  const staff = { ...found, unblinded: false };
-  if (ROLES.indexOf(staff.role) < ROLES.indexOf(least))
+async function staffFor(db: Db, hash: string, least: Rank, study: string | undefined): Promise<Staff> {
+  const { name, grants } = (await holderOf(db, hash)) ?? unknown();
+  const role = rankOf(grants, study);
+  if (!role) throw new Refusal('forbidden', 'This is not your study.');
+  if (RANKS.indexOf(role) < RANKS.indexOf(least))
     throw new Refusal('forbidden', `This needs the role ${least}.`);
+  const staff = { name, role, grants, unblinded: isUnblinded(grants, study) };
   if (study === undefined) return staff;
-  if (staff.role !== 'admin' && staff.study !== study)
-    throw new Refusal('forbidden', 'This is not your study.');
   if (await db.selectFrom('studies').select('id').where('id', '=', study).executeTakeFirst()) return staff;
   throw new Refusal('not-found', 'There is no such study.');
 }

@@ -5,15 +5,15 @@ import { bodyLimit } from 'hono/body-limit';
 import { secureHeaders } from 'hono/secure-headers';
 import { callerFor } from './access.node.ts';
 import { addressOf, limiter, type Rates } from './limits.node.ts';
-import { firstIssue, Refusal } from './problems.ts';
-import type { Route, Services } from './route.ts';
+import { firstIssue, Refusal, refuseIfTheirs } from './problems.ts';
+import { isForStaff, type Route, type Services } from './route.ts';
 import { ROUTES } from './routes.node.ts';
 
-type Env = { Variables: { route: string; caller: unknown; arrived: number } };
+type Env = { Variables: { route: string; caller: unknown; arrived: number; policy: string | null } };
 
 const USUAL_BYTES = 64e3;
-/** The same place from `src/server` and from `dist/server`. */
-const APP_FOLDER = fileURLToPath(new URL('../../dist/web/participant', import.meta.url));
+/** Each web app's address, and its folder in `dist/web`. */
+const WEB_APPS = { '/app': 'participant', '/dashboard': 'dashboard' };
 const SELF = ["'self'"];
 
 const SECURE_HEADERS = secureHeaders({
@@ -57,7 +57,7 @@ async function bodyOf(context: Context, { body }: Route): Promise<unknown> {
 function addRoutes(app: Hono<Env>, services: Services, rates: Rates): void {
   const [countToken, countAddress] = [rates.perToken, rates.perAddress].map(limiter);
   for (const own of ROUTES) {
-    const { access, bytes = USUAL_BYTES } = own;
+    const { access, signed, bytes = USUAL_BYTES } = own;
     // Before the body is read, so that a stranger cannot make the server hold one.
     const admit: MiddlewareHandler<Env> = async (context, next) => {
       context.set('route', own.path);
@@ -72,9 +72,10 @@ function addRoutes(app: Hono<Env>, services: Services, rates: Rates): void {
           throw error;
         },
       );
-      await (caller ? countToken(token) : countAddress(addressOf(context)));
+      if (!signed) await (caller ? countToken(token) : countAddress(addressOf(context)));
       context.set('caller', caller);
       await next();
+      if (signed && context.error) await countAddress(addressOf(context));
     };
     const onError = (): never => {
       throw new Refusal('too-large', `The body is past the limit of ${bytes / 1000} kB.`);
@@ -94,8 +95,11 @@ function addRoutes(app: Hono<Env>, services: Services, rates: Rates): void {
           arrived: context.get('arrived'),
           body: await bodyOf(context, own),
         };
-        const result = await own.handle(call);
-        if (result instanceof Response) return result;
+        const result = await (isForStaff(access) ? own.handle(call).catch(refuseIfTheirs) : own.handle(call));
+        if (result instanceof Response) {
+          context.set('policy', result.headers.get('content-security-policy'));
+          return result;
+        }
         return result === undefined ? context.body(null, 204) : context.json(result);
       },
     );
@@ -104,10 +108,13 @@ function addRoutes(app: Hono<Env>, services: Services, rates: Rates): void {
 
 export function createApp(services: Services, rates: Rates): Hono<Env> {
   const app = new Hono<Env>();
-  app.use(SECURE_HEADERS, async (context, next) => {
+  app.use(async (context, next) => {
     const started = performance.now();
     await next();
-    const isHashed = context.res.ok && context.req.path.startsWith('/app/assets/');
+    // A route that sends a page, such as a report, sets that page's policy.
+    const policy = context.get('policy');
+    if (policy) context.header('content-security-policy', policy);
+    const isHashed = context.res.ok && /^\/\w+\/assets\//.test(context.req.path);
     const route = context.get('route');
     context.header(
       'cache-control',
@@ -118,16 +125,18 @@ export function createApp(services: Services, rates: Rates): Hono<Env> {
     if (route)
       services.log('request', { method, route, status, ms: Math.round(performance.now() - started) });
   });
+  app.use(SECURE_HEADERS);
   addRoutes(app, services, rates);
-  app.on('get', ['/', '/app'], (context) => context.redirect('/app/'));
-  app.get(
-    '/app/*',
-    serveStatic({
-      root: APP_FOLDER,
-      precompressed: true,
-      rewriteRequestPath: (path) => path.slice('/app'.length),
-    }),
-  );
+  app.get('/', (context) => context.redirect('/app/'));
+  for (const [base, folder] of Object.entries(WEB_APPS)) {
+    // The same place from `src/server` and from `dist/server`.
+    const root = fileURLToPath(new URL(`../../dist/web/${folder}`, import.meta.url));
+    app.get(base, (context) => context.redirect(`${base}/`));
+    app.get(
+      `${base}/*`,
+      serveStatic({ root, precompressed: true, rewriteRequestPath: (path) => path.slice(base.length) }),
+    );
+  }
   app.notFound(() => {
     throw new Refusal('not-found', 'There is nothing at this address.');
   });

@@ -1,9 +1,9 @@
 import { z } from 'zod';
 import { VERSION } from '../core/version.node.ts';
-import { ROLES } from '../store/tables.ts';
+import { RANKS } from '../store/tables.ts';
 import { record } from '../trial/uploads.ts';
 import { problem } from './contract.ts';
-import type { Route } from './route.ts';
+import { isForStaff, type Route } from './route.ts';
 
 const BEARER = { type: 'http', scheme: 'bearer' };
 
@@ -12,13 +12,16 @@ function json(schema: z.ZodType, io: 'input' | 'output' = 'output'): object {
 }
 
 function operationOf({ path, summary, access, body, returns }: Route): object {
-  const isStaff = ROLES.some((role) => role === access);
   const content = Array.isArray(returns)
     ? Object.fromEntries(returns.map((type) => [type, {}]))
     : returns && json(returns);
   return {
     summary,
-    security: isStaff ? [{ staff: [access] }] : access === 'participant' ? [{ participant: [] }] : [],
+    security: isForStaff(access)
+      ? [{ staff: [access] }]
+      : access === 'participant'
+        ? [{ participant: [] }]
+        : [],
     // OpenAPI has no scheme for a secret in the path.
     'x-access': access,
     parameters: [...path.matchAll(/\{(\w+)\}/g)].map(([, name]) => ({
@@ -47,7 +50,7 @@ export function openApiOf(routes: readonly Route[]): object {
         participant: { ...BEARER, description: 'The token of one of a participant’s devices' },
         staff: {
           ...BEARER,
-          description: `From \`unlit staff\`. A role includes those before it: ${ROLES.join(', ')}`,
+          description: `From \`unlit staff\`. A role includes those before it: ${RANKS.join(', ')}`,
         },
       },
       responses: { Problem: { description: 'Refused or failed', content: json(problem) } },

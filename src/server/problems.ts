@@ -1,4 +1,5 @@
 import type { ContentfulStatusCode } from 'hono/utils/http-status';
+import { UnlitError } from '../core/errors.ts';
 import type { Problem } from './contract.ts';
 
 const STATUSES: Record<Problem['code'], ContentfulStatusCode> = {
@@ -25,6 +26,14 @@ export class Refusal extends Error {
     this.code = code;
     this.status = STATUSES[code];
   }
+}
+
+/** Rethrows a problem of the user's making as a refusal. A path on the server and a command's flag are left out. */
+export function refuseIfTheirs(error: unknown): never {
+  if (!(error instanceof UnlitError) || ['failed', 'interrupted', 'bad-output'].includes(error.code))
+    throw error;
+  const place = error.place && { ...error.place, file: error.place.file.replace(/^.*[/\\]/, '') };
+  throw new Refusal('bad-request', (place ? error.at(place) : error).message.replace(/ \(--[a-z-]+\)/, ''));
 }
 
 export function firstIssue({

@@ -1,7 +1,8 @@
 import type { z } from 'zod';
 import type { Person } from '../store/participants.ts';
+import type { Grant } from '../store/staff.node.ts';
 import type { Store } from '../store/store.node.ts';
-import type { Role, Tables } from '../store/tables.ts';
+import { RANKS, type Rank } from '../store/tables.ts';
 import type { Pusher } from './prompts/push.node.ts';
 
 /** What every request and job works with. */
@@ -15,15 +16,22 @@ export interface Services {
   log(event: string, details?: object): void;
 }
 
-/** A role includes those before it in `ROLES`. */
-export type Access = 'public' | 'participant' | 'logger' | Role;
+export type Access = 'public' | 'participant' | 'logger' | Rank;
 
-export type Staff = Pick<Tables['staff'], 'name' | 'role' | 'study'> & {
+export function isForStaff(access: Access): access is Rank {
+  return RANKS.some((rank) => rank === access);
+}
+
+export interface Staff {
+  name: string;
+  /** In the study that the path names, or else their highest. */
+  role: Rank;
+  grants: Grant[];
   /** Whether they are named to see this study's assignments with outcomes before the data lock. */
   unblinded: boolean;
-};
+}
 
-export interface Callers extends Record<Role, Staff> {
+export interface Callers extends Record<Rank, Staff> {
   public: undefined;
   /** `device` is the hash of the token that was used. */
   participant: Person & { device: string };
@@ -53,6 +61,8 @@ export interface Route<A extends Access = Access, Body = unknown, Result = unkno
   returns?: z.ZodType<Result> | string[];
   /** The largest body, where the usual one is too small. */
   bytes?: number;
+  /** The body proves its sender, so only a refused request counts against the address's limit. */
+  signed?: true;
   handle(call: Call<A, Body>): Promise<NoInfer<Result> | Response>;
 }
 

@@ -11,7 +11,11 @@ export type Json = string;
 /** SQLite's driver gives an ArrayBuffer. */
 export type Bytes = Uint8Array | ArrayBuffer;
 
-export const ROLES = ['analyst', 'coordinator', 'admin'] as const;
+/** What a route can ask for. Each includes those before it. */
+export const RANKS = ['analyst', 'coordinator', 'admin'] as const;
+export type Rank = (typeof RANKS)[number];
+/** What staff can be given. `unblinded` ranks as an analyst. */
+export const ROLES = [...RANKS, 'unblinded'] as const;
 export type Role = (typeof ROLES)[number];
 
 /** `unknown` covers a push that may or may not have gone out, which is never sent again. */

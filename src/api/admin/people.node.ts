@@ -1,19 +1,17 @@
 import { renderSVG } from 'uqr';
 import { z } from 'zod';
-import { quote, UnlitError } from '../../core/errors.ts';
+import { UnlitError } from '../../core/errors.ts';
 import { parseOptions } from '../../core/options.ts';
 import { checkWritable, writeFolder } from '../../core/output.node.ts';
 import type { RunHooks } from '../../core/progress.ts';
-import { audit } from '../../store/audit.node.ts';
 import { createInvitations, MOST_INVITATIONS } from '../../store/invitations.node.ts';
 import { dataOptions, publicUrl } from '../../store/options.ts';
 import { hashOf } from '../../store/secrets.node.ts';
+import { COMMAND_LINE, checkName, setRole } from '../../store/staff.node.ts';
 import { withStore } from '../../store/store.node.ts';
 import { chooseStudy } from '../../store/studies.ts';
 import { ROLES } from '../../store/tables.ts';
-import { newToken } from '../../trial/codes.ts';
 import { splitHooks } from '../hooks.ts';
-import { COMMAND_LINE } from './studies.node.ts';
 
 const inviteOptions = dataOptions.extend({
   count: z.int().min(1).max(MOST_INVITATIONS).default(1),
@@ -58,32 +56,13 @@ export async function invite(options: InviteOptions = {}): Promise<string[]> {
  */
 export async function setStaff(name: string, options: StaffOptions): Promise<string | undefined> {
   const { data, study: named, role } = parseOptions(staffOptions, splitHooks(options)[1]);
-  if (!/^[^\p{C}]{1,80}$/u.test(name) || name.trim() !== name || [COMMAND_LINE, 'participant'].includes(name))
-    throw new UnlitError(
-      'usage',
-      `${quote(name)} cannot be a name in the audit log.`,
-      'Use the person’s own name.',
-    );
   if (role === 'admin' && named)
     throw new UnlitError('usage', 'An admin has every study.', 'Leave out --study.');
-  const token = role === 'none' ? undefined : newToken();
-  await withStore(data, (store) =>
+  checkName(name);
+  return withStore(data, (store) =>
     store.db.transaction().execute(async (db) => {
-      const study =
-        role === 'admin' || (role === 'none' && !named) ? undefined : await chooseStudy(db, named);
-      let earlier = db.deleteFrom('staff').where('name', '=', name);
-      // A lesser role must not leave an admin's token alive.
-      if (study) earlier = earlier.where((is) => is.or([is('study', '=', study), is('study', 'is', null)]));
-      const { numDeletedRows } = await earlier.executeTakeFirstOrThrow();
-      if (token && role !== 'none')
-        await db
-          .insertInto('staff')
-          .values({ hash: hashOf(token), name, role, study: study ?? null, created: Date.now() })
-          .execute();
-      else if (numDeletedRows === 0n)
-        throw new UnlitError('bad-input', `${quote(name)} has no such access.`, 'Check the spelling.');
-      await audit(db, Date.now(), { actor: COMMAND_LINE, action: `give ${name} the role ${role}`, study });
+      const study = role === 'admin' || (role === 'none' && !named) ? null : await chooseStudy(db, named);
+      return setRole(db, name, { role, study }, { actor: COMMAND_LINE, now: Date.now() });
     }),
   );
-  return token;
 }

@@ -3,6 +3,7 @@ import { audit } from '../../store/audit.node.ts';
 import { EXPORT_TABLES, sourceFor, tablesOf, tableText } from '../../store/export/writing.node.ts';
 import { createInvitations, MOST_INVITATIONS } from '../../store/invitations.node.ts';
 import { peopleIn } from '../../store/participants.ts';
+import { rankOf } from '../../store/staff.node.ts';
 import { isBlinded } from '../../store/trials.node.ts';
 import { Refusal } from '../problems.ts';
 import { route } from '../route.ts';
@@ -42,7 +43,7 @@ export const studyRoutes = [
     ),
     async handle({ store: { db }, caller }) {
       const studies = await db.selectFrom('studies').selectAll().orderBy('id').execute();
-      const own = studies.filter(({ id }) => caller.role === 'admin' || id === caller.study);
+      const own = studies.filter(({ id }) => rankOf(caller.grants, id));
       return Promise.all(
         own.map(async ({ id, version, erased }) => {
           const people = await db

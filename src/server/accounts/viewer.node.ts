@@ -1,0 +1,66 @@
+// What the dashboard's frame needs to know of the person looking, and of the study that they have open.
+import { z } from 'zod';
+import { rankOf } from '../../store/staff.node.ts';
+import { protocolOf, type Versioned } from '../../store/studies.ts';
+import { RANKS } from '../../store/tables.ts';
+import { isBlinded, milestonesOf } from '../../store/trials.node.ts';
+import type { Protocol } from '../../trial/protocol.ts';
+import { route } from '../route.ts';
+
+const viewer = z.object({
+  name: z.string(),
+  isAdmin: z.boolean(),
+  studies: z.array(z.object({ id: z.string(), title: z.string() })),
+});
+
+const studyView = z.object({
+  id: z.string(),
+  version: z.int(),
+  protocol: z.custom<Protocol>(),
+  role: z.enum(RANKS),
+  /** Whether the viewer is named to see assignments with outcomes before the data lock. */
+  unblinded: z.boolean(),
+  /** Whether those are kept from the viewer now. */
+  blinded: z.boolean(),
+  frozen: z.number().nullable(),
+  stopped: z.number().nullable(),
+  locked: z.number().nullable(),
+  /** By the server's clock. */
+  now: z.number(),
+});
+
+export type Viewer = z.output<typeof viewer>;
+export type StudyView = z.output<typeof studyView>;
+
+export const viewerRoutes = [
+  route({
+    method: 'get',
+    path: '/api/staff/me',
+    summary: 'Your name and your studies',
+    access: 'analyst',
+    returns: viewer,
+    async handle({ store: { db }, caller: { name, role, grants } }) {
+      const all = await db.selectFrom('studies').select('id').orderBy('id').execute();
+      const studies = all
+        .filter(({ id }) => rankOf(grants, id))
+        .map(async ({ id }) => ({ id, title: ((await protocolOf(db, id)) as Versioned).protocol.title }));
+      return { name, isAdmin: role === 'admin', studies: await Promise.all(studies) };
+    },
+  }),
+  route({
+    method: 'get',
+    path: '/api/studies/{study}',
+    summary: 'A study’s protocol and milestones, and your role in it',
+    access: 'analyst',
+    returns: studyView,
+    handle: async ({ store: { db }, params: { study }, caller, now }) => ({
+      id: study,
+      ...((await protocolOf(db, study)) as Versioned),
+      role: caller.role,
+      unblinded: caller.unblinded,
+      blinded: await isBlinded(db, study, caller),
+      ...(await milestonesOf(db, study)),
+      now: now(),
+    }),
+  }),
+];
