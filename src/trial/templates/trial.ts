@@ -81,7 +81,7 @@ surveys:
   outcome:
     title: One quick question
     items:
-      - { id: smoked, type: yes_no, question: "Have you smoked, even a puff, since {since}?" }
+      - { id: smoked, type: yes_no, question: "Did you smoke, even a puff, between {since} and {until}?" }
   evening:
     title: Your day
     items:
