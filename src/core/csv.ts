@@ -1,9 +1,17 @@
 import Papa from 'papaparse';
 
+/** What a spreadsheet would run. Marks before it are escaped too, or `'=` would read back as `=`. */
+const FORMULA = /^'*[=+\-@\t\r]/;
+
 /** A user's text as one CSV cell, which a spreadsheet will not run as a formula. */
 export function csvCell(text: string): string {
   if (/^\w[\w.:-]*$/.test(text)) return text;
-  return Papa.unparse([[text]], { escapeFormulae: /^[=+\-@\t\r]/ });
+  return Papa.unparse([[text]], { escapeFormulae: FORMULA });
+}
+
+/** The text that a parsed cell stands for. Only a mark that `csvCell` would have added is taken off. */
+export function unescapedCell(cell: string): string {
+  return cell[0] === "'" && FORMULA.test(cell) ? cell.slice(1) : cell;
 }
 
 /** Joins lines into pieces of a size that streams write efficiently. */

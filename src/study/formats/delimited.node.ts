@@ -1,4 +1,5 @@
 import Papa from 'papaparse';
+import { unescapedCell } from '../../core/csv.ts';
 import { UnlitError } from '../../core/errors.ts';
 import { type DecimalMark, decimalMarkOf } from '../cells.ts';
 import { findHeader, type HeaderScore, type RawRow, type Source } from './source.ts';
@@ -25,7 +26,7 @@ async function* parseRows(file: string, dialect: Dialect): AsyncGenerator<RawRow
       throw new UnlitError('bad-input', 'A quoted cell is not closed properly.', remedy, place);
     }
     rest = rest.slice(parsed.meta.cursor);
-    return parsed.data.map((cells) => ({ row: row++, cells }));
+    return parsed.data.map((cells) => ({ row: row++, cells: cells.map(unescapedCell) }));
   };
   for await (const piece of readText(file)) {
     rest += piece;
@@ -55,7 +56,7 @@ export async function openDelimited(file: string, score: HeaderScore): Promise<S
   const decimal = decimalMarkIn(sample.slice(index + 1), delimiter);
 
   return {
-    header: sample[index] ?? [],
+    header: sample[index]?.map(unescapedCell) ?? [],
     headerRow: Math.max(index, 0) + 1,
     decimal,
     delimiter,

@@ -1,3 +1,4 @@
+import { unescapedCell } from '../../core/csv.ts';
 import { CHANNELS } from '../../core/records.ts';
 import { HOUR, MINUTE, SECOND } from '../../core/time.ts';
 import { columnName, parseNumber } from '../cells.ts';
@@ -72,7 +73,7 @@ class LineScanner {
 
   #text(start: number, end: number): string {
     const quoted = Number(this.#bytes[start] === QUOTE);
-    return decoder.decode(this.#bytes.subarray(start + quoted, end - quoted)).trim();
+    return unescapedCell(decoder.decode(this.#bytes.subarray(start + quoted, end - quoted))).trim();
   }
 
   /** From 0 to 59, or NaN. */
