@@ -1,5 +1,6 @@
 import type { PhoneRecord } from '../trial/uploads.ts';
 import type { Db } from './tables.ts';
+import { markRecord } from './tallies/marking.ts';
 
 type Kind = Exclude<PhoneRecord['kind'], 'motion'>;
 
@@ -32,6 +33,7 @@ export async function saveRecord(
     .insertInto('records')
     .values({ participant, id, kind, time, received, trigger, body: JSON.stringify(body) })
     .execute();
+  await markRecord(db, participant, { time, ...body });
 }
 
 /** Those that were not taken back. */
