@@ -1,8 +1,7 @@
+export { type ExportOptions, exportStudy } from '../api/admin/export.node.ts';
 export * from '../api/admin/models.node.ts';
 export { type InviteOptions, invite, type StaffOptions, setStaff } from '../api/admin/people.node.ts';
 export {
-  type ExportOptions,
-  exportStudy,
   type StudyOptions,
   saveStudy,
 } from '../api/admin/studies.node.ts';

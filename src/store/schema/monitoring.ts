@@ -10,4 +10,15 @@ export interface MonitoringTables {
     stale: number | null;
     days: Json;
   };
+  /** Each change to an observation, with the row as it was. The audit log outlives erasure, so it cannot hold this. */
+  corrections: {
+    participant: string;
+    id: string;
+    observation: string;
+    time: number;
+    actor: string;
+    reason: string;
+    removed: number;
+    former: Json;
+  };
 }
