@@ -7,14 +7,8 @@ import type { RunHooks } from '../core/progress.ts';
 import { anyOf } from '../core/text.ts';
 import { listFolder } from '../study/folder.node.ts';
 import type { ImportSummary } from '../study/importers/forum-files.ts';
-import type { ForumImporter } from '../study/importers/forum-import.ts';
+import { IMPORTERS } from '../study/importers/importers.node.ts';
 import { splitHooks } from './hooks.ts';
-
-const IMPORTERS = {
-  convokit: async () => (await import('../study/importers/convokit.node.ts')).importConvoKit,
-  discourse: async () => (await import('../study/importers/discourse.node.ts')).importDiscourse,
-  reddit: async () => (await import('../study/importers/reddit.node.ts')).importReddit,
-} satisfies Record<string, () => Promise<ForumImporter>>;
 
 export type ImportFormat = keyof typeof IMPORTERS;
 export type ImportOptions = RunHooks & { out: string; subreddit?: string };

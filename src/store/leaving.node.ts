@@ -5,8 +5,19 @@ import type { Person } from './participants.ts';
 import { removePhotos } from './photo-files.node.ts';
 import { planPrompts } from './prompts.ts';
 import type { Store } from './store.node.ts';
+import type { Db } from './tables.ts';
 
 const SCRUB = 'scrub';
+
+/** Has the next `scrub` do at least this much. */
+export async function askForScrub(db: Db, depth: 'rewrite' | 'empty the log'): Promise<void> {
+  const value = JSON.stringify(depth);
+  await db
+    .insertInto('server_state')
+    .values({ name: SCRUB, value })
+    .onConflict((on) => (depth === 'rewrite' ? on.column('name').doUpdateSet({ value }) : on.doNothing()))
+    .execute();
+}
 
 /** Keeps what was collected, and ends prompts and collection. */
 export async function withdraw({ db }: Store, person: Person, actor: string, now: number): Promise<void> {
@@ -83,12 +94,7 @@ export async function erase(
       .where('created', '>=', joined)
       .execute();
     await audit(db, now, { actor, action: 'erase', study });
-    const value = '"rewrite"';
-    await db
-      .insertInto('server_state')
-      .values({ name: SCRUB, value })
-      .onConflict((on) => on.column('name').doUpdateSet({ value }))
-      .execute();
+    await askForScrub(db, 'rewrite');
     // Before the commit, so that a crash cannot leave photos that nothing points to.
     await removePhotos(store, id);
   });

@@ -5,7 +5,7 @@ import type { RunHooks } from '../core/progress.ts';
 import { STATUSES } from '../core/records.ts';
 import { counted } from '../core/text.ts';
 import { columnName, isMissing, parseYesNo } from './cells.ts';
-import { type Forum, isDeleted, NOBODY, UNLABELLED } from './forum.ts';
+import { emptyForum, type Forum, isDeleted, NOBODY, UNLABELLED } from './forum.ts';
 import { emptyTally, type TableTally, widen } from './records.node.ts';
 import type { Row } from './row.ts';
 import type { Study } from './study.node.ts';
@@ -14,7 +14,7 @@ export interface ForumOptions extends RunHooks {
   /** A yes-or-no column to take labels from, in place of `status`. */
   label?: string;
   /** Gets each post in turn. Text is not kept, as it would fill the memory. */
-  onText?: (title: string, text: string) => void;
+  onText?: (title: string, text: string, parent: string) => void;
 }
 
 function present(row: Row, column: string): string {
@@ -23,7 +23,7 @@ function present(row: Row, column: string): string {
 }
 
 /** Numbers names as they come, and lists them in `names`. */
-function numbering(names: string[]): Map<string, number> & { of(name: string): number } {
+export function numbering(names: string[]): Map<string, number> & { of(name: string): number } {
   const numbers = new Map<string, number>();
   const of = (name: string): number => {
     const known = numbers.get(name);
@@ -80,7 +80,7 @@ async function readPosts(study: Study, forum: Forum, options: ForumOptions): Pro
     forum.time.push(time);
     forum.hasParent.push(parent !== '' && parent !== id);
     forum.label.push(value);
-    options.onText?.(title, text);
+    options.onText?.(title, text, parent);
   });
   study.tallies.posts = tally;
   if (repeats.length > 0) {
@@ -92,18 +92,7 @@ async function readPosts(study: Study, forum: Forum, options: ForumOptions): Pro
 
 /** Reads and checks whichever of `posts`, `authors` and `visits` the study has; with `onText`, it needs `posts`. */
 export async function readForum(study: Study, options: ForumOptions): Promise<Forum> {
-  const forum: Forum = {
-    ids: [],
-    thread: [],
-    author: [],
-    time: [],
-    hasParent: [],
-    label: [],
-    threads: [],
-    authors: [],
-    joined: [],
-    visits: [],
-  };
+  const forum = emptyForum();
   const { tables } = study.files;
   const authors = tables.posts || options.onText ? await readPosts(study, forum, options) : undefined;
   const readTimes = async (name: 'authors' | 'visits', column: string): Promise<(number[] | undefined)[]> => {

@@ -21,6 +21,21 @@ export interface Forum {
   visits: (number[] | undefined)[];
 }
 
+export function emptyForum(): Forum {
+  return {
+    ids: [],
+    thread: [],
+    author: [],
+    time: [],
+    hasParent: [],
+    label: [],
+    threads: [],
+    authors: [],
+    joined: [],
+    visits: [],
+  };
+}
+
 /** What forums leave in place of a name or a text. */
 export function isDeleted(text: string): boolean {
   return /^\[ ?(deleted|removed)( by \w+)? ?\]$/i.test(text);

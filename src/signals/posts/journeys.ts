@@ -14,7 +14,7 @@ export interface Journey {
 }
 
 /** A post's label if it has one. Else a status must be more likely than not, or the post is unclear. */
-function signAt(community: Community, [quit, smoking]: Chances, row: number): Sign {
+export function signAt(community: Community, [quit, smoking]: Chances, row: number): Sign {
   const status =
     STATUSES[community.label[row]] ??
     (quit[row] >= 0.5 ? 'quit' : smoking[row] >= 0.5 ? 'smoking' : 'unclear');

@@ -5,7 +5,7 @@ import type { RunHooks } from '../../core/progress.ts';
 import { allOf } from '../../core/text.ts';
 import type { ReadOptions } from '../../study/options.ts';
 import type { Study } from '../../study/study.node.ts';
-import type { Crew } from '../crew.node.ts';
+import type { Crew, CrewOptions } from '../crew.node.ts';
 import { damagedModel, graphOf, parseCard } from '../model-folder.node.ts';
 import type { SavedModel } from '../signal.node.ts';
 import { type Member, type Scorer, scorer } from './card.ts';
@@ -47,6 +47,30 @@ async function opened(
 }
 
 /** Only the encoder needs other processes. Sending them the posts would cost the rest more than it saves. */
+export function withModel<T>(
+  saved: SavedModel,
+  options: CrewOptions,
+  use: (model: Scorer, openOn: (community: Community) => Promise<Scoring['score']>) => Promise<T>,
+): Promise<T> {
+  const model = parseCard(scorer, saved.card, saved.file);
+  const run = async (crew?: Crew<Tasks>): Promise<T> => {
+    crew?.open([graphOf(saved, 'model.onnx')], ENCODER_BYTES);
+    return use(model, async (community) => {
+      const members = await Promise.all(model.members.map((member) => opened(member, community, crew)));
+      return async (batch) => {
+        await setImmediate();
+        throwIfAborted(options.signal);
+        const scores = blended(model.model, await Promise.all(members.map((member) => member(batch))));
+        const chances = chancesFrom(scores, model.calibration);
+        if (chances[1].some(Number.isNaN))
+          throw damagedModel(saved.file, 'its weights do not fit its features');
+        return chances;
+      };
+    });
+  };
+  return model.members.some(({ kind }) => kind === 'encoder') ? withPostsCrew(options, run) : run();
+}
+
 export function withScoring<T>(
   saved: SavedModel,
   path: string,
@@ -54,9 +78,7 @@ export function withScoring<T>(
   hooks: RunHooks,
   use: (scoring: Scoring) => Promise<T>,
 ): Promise<T> {
-  const model = parseCard(scorer, saved.card, saved.file);
-  const run = async (crew?: Crew<Tasks>): Promise<T> => {
-    crew?.open([graphOf(saved, 'model.onnx')], ENCODER_BYTES);
+  return withModel(saved, { ...hooks, jobs }, async (model, openOn) => {
     const { lexicon, retrospective } = model;
     const { study, community } = await loadCommunity(
       path,
@@ -69,26 +91,13 @@ export function withScoring<T>(
       hooks.onNote?.(
         `The model was trained with ${allOf(absent)}, which this study lacks, so every author looks newer.`,
       );
-    const members = await Promise.all(model.members.map((member) => opened(member, community, crew)));
-    const score = async (batch: Batch): Promise<Chances> => {
-      await setImmediate();
-      throwIfAborted(hooks.signal);
-      const scores = blended(model.model, await Promise.all(members.map((member) => member(batch))));
-      const chances = chancesFrom(scores, model.calibration);
-      if (chances[1].some(Number.isNaN))
-        throw damagedModel(saved.file, 'its weights do not fit its features');
-      return chances;
-    };
-    return use({ study, community, model, score });
-  };
-  return model.members.some(({ kind }) => kind === 'encoder')
-    ? withPostsCrew({ ...hooks, jobs }, run)
-    : run();
+    return use({ study, community, model, score: await openOn(community) });
+  });
 }
 
 /** An entry for every post of the community; only those of `rows` are scored. */
 export async function scoreRows(
-  { community, score }: Scoring,
+  { community, score }: Pick<Scoring, 'community' | 'score'>,
   rows: Rows,
   onProgress?: (share: number) => void,
 ): Promise<Chances> {

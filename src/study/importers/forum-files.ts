@@ -35,7 +35,7 @@ export function forumFiles(
           'Import one community, as with --subreddit.',
           { file: source },
         );
-      const lines = batch.map((post) => {
+      const lines = batch.map(({ revision: _, ...post }) => {
         if (ids.has(post.id)) tell('skipped, as a later copy of a post');
         if (ids.has(post.id)) return '';
         ids.add(post.id);

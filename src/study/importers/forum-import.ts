@@ -1,7 +1,21 @@
 import { z } from 'zod';
 import type { RunHooks } from '../../core/progress.ts';
+import type { Status } from '../../core/records.ts';
 import { isDeleted } from '../forum.ts';
+import type { ReadOptions } from '../options.ts';
 import { parseTime } from '../times.ts';
+
+/** What a forum that allows edits says of one copy of a post. */
+export interface Revision {
+  version: number;
+  /** A quick edit changes this and not the version. */
+  edited: number;
+  /** The author's number, which outlasts their name. */
+  account: string | null;
+  withdrawn: 'deleted' | 'hidden' | null;
+  /** Tells one deletion by staff from another. */
+  deletedAt: string | null;
+}
 
 /** A row of the `posts` table. */
 export interface ImportedPost {
@@ -12,9 +26,11 @@ export interface ImportedPost {
   time: number;
   title: string;
   text: string;
+  status?: Status;
+  revision?: Revision;
 }
 
-export interface Importing extends RunHooks {
+export interface Importing extends RunHooks, ReadOptions {
   /** Only posts of this subreddit. */
   subreddit?: string;
   /** Notes that something happened to one more record, for the summary. */
