@@ -1,7 +1,7 @@
 import { clamp } from '../core/numbers.ts';
 import { Random } from '../core/random.ts';
 import { type Clock, DAY, HOUR, isoDate, MINUTE } from '../core/time.ts';
-import { type Dates, phaseOn } from './phases.ts';
+import { type Dates, dayOf, phaseOn } from './phases.ts';
 import type { Protocol, Schedule } from './protocol.ts';
 
 export interface Sleeper extends Dates {
@@ -29,6 +29,25 @@ const LEAST_GAP = 30 * MINUTE;
 
 export function sinceMidnight(time: string): number {
   return Number(time.slice(0, 2)) * HOUR + Number(time.slice(3)) * MINUTE;
+}
+
+/** Those that are open on the local date `day`. Each opens two hours after waking. */
+export function followUpsOn(day: number, { follow_ups: plan }: Protocol, person: Sleeper): PlannedPrompt[] {
+  if (!plan || person.quitDate === null) return [];
+  const quitDay = dayOf(person.quitDate);
+  const waking = (after: number): number =>
+    person.clock.instant((quitDay + after) * DAY + sinceMidnight(person.wakes));
+  return plan.days
+    .filter((after) => day >= quitDay + after && day < quitDay + after + plan.open_days)
+    .map((after) => ({
+      id: `${plan.survey}:day${after}`,
+      survey: plan.survey,
+      trigger: 'scheduled',
+      due: waking(after) + 2 * HOUR,
+      expires: waking(after + plan.open_days),
+      closes: waking(after + plan.open_days),
+      postponeMinutes: DAY / MINUTE,
+    }));
 }
 
 /** The prompts of the waking day that begins on the local date `day`. */

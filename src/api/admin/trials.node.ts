@@ -1,1 +1,40 @@
-export {};
+import type { z } from 'zod';
+import { parseOptions } from '../../core/options.ts';
+import type { RunHooks } from '../../core/progress.ts';
+import { dataOptions } from '../../store/options.ts';
+import { withStore } from '../../store/store.node.ts';
+import { chooseStudy } from '../../store/studies.ts';
+import type { Db } from '../../store/tables.ts';
+import { type Change, lockData, setStopped } from '../../store/trials.node.ts';
+import { splitHooks } from '../hooks.ts';
+import { COMMAND_LINE } from './studies.node.ts';
+
+export type TrialOptions = z.input<typeof dataOptions> & RunHooks;
+
+async function changing(
+  options: TrialOptions,
+  apply: (db: Db, study: string, change: Change) => Promise<void>,
+): Promise<string> {
+  const { data, study: named } = parseOptions(dataOptions, splitHooks(options)[1]);
+  return withStore(data, (store) =>
+    store.db.transaction().execute(async (db) => {
+      const study = await chooseStudy(db, named);
+      await apply(db, study, { actor: COMMAND_LINE, now: Date.now() });
+      return study;
+    }),
+  );
+}
+
+/** Stops every prompt of a study, surveys too, and returns its id. The server may be running. */
+export function stopPrompts(options: TrialOptions = {}): Promise<string> {
+  return changing(options, (db, study, change) => setStopped(db, study, true, change));
+}
+
+export function resumePrompts(options: TrialOptions = {}): Promise<string> {
+  return changing(options, (db, study, change) => setStopped(db, study, false, change));
+}
+
+/** Ends a trial's randomisation and its blinding, for good. */
+export function lockTrial(options: TrialOptions = {}): Promise<string> {
+  return changing(options, lockData);
+}

@@ -13,6 +13,9 @@ import { sinceMidnight } from '../../trial/schedule.ts';
 import { preferencesAfter, quitDateFault } from '../../trial/settings.ts';
 import type { PhoneRecord } from '../../trial/uploads.ts';
 import { currentPerson } from '../participant/state.node.ts';
+import { raiseAlerts } from '../support/alerts.node.ts';
+import { decideSoon, noteOutcome, notePause, noteSupport } from '../support/intake.node.ts';
+import { forgetSince } from '../support/recollection.node.ts';
 import { keepPhoto } from './photos.node.ts';
 
 /** Thrown before anything of the record is written. */
@@ -75,7 +78,7 @@ function promptNamed(db: Db, { id: participant }: Person, id: string) {
 async function answerPrompt(
   db: Db,
   person: Person,
-  { id, time, survey }: Of<'answers'>,
+  { id, time, survey, answers }: Of<'answers'>,
   name: string,
 ): Promise<string> {
   const { find, update } = promptNamed(db, person, name);
@@ -89,6 +92,7 @@ async function answerPrompt(
   const isInTime = isWithin(prompt.due, prompt.expires) || isWithin(prompt.former_due, prompt.former_expires);
   reject(!isInTime && (time < prompt.due ? 'This prompt was not yet due.' : 'This prompt had expired.'));
   await update.set({ answer: id }).execute();
+  if (prompt.decision !== null) await noteOutcome(db, person, prompt.decision, time, answers);
   return prompt.trigger;
 }
 
@@ -106,7 +110,10 @@ async function acceptAnswers(
   reject(faultIn(survey.items, own.answers));
   const unprompted = own.survey === 'baseline' ? 'scheduled' : 'report';
   const trigger = own.prompt ? await answerPrompt(store.db, person, record, own.prompt) : unprompted;
-  await saveRecord(store.db, person.id, { ...own, received, trigger });
+  const stored = { ...own, received, trigger };
+  await saveRecord(store.db, person.id, stored);
+  await raiseAlerts(store.db, person, stored);
+  await decideSoon(store.db, person, stored);
   return photo && survey.photo ? keepPhoto(store, person, own.id, photo, jpeg) : undefined;
 }
 
@@ -131,7 +138,8 @@ async function acceptSettings(
 async function postpone(db: Db, person: Person, { time, prompt: name }: Of<'postpone'>): Promise<void> {
   const { find, update } = promptNamed(db, person, name);
   const prompt = await find();
-  if (!prompt || prompt.answer || prompt.postponed !== null || time > prompt.expires) return;
+  if (!prompt?.postpone_minutes || prompt.answer || prompt.postponed !== null || time > prompt.expires)
+    return;
   const delay = prompt.postpone_minutes * MINUTE;
   const [postponed, expires] = [
     Math.max(time, prompt.due) + delay,
@@ -148,6 +156,12 @@ async function postpone(db: Db, person: Person, { time, prompt: name }: Of<'post
 export async function accept(record: PhoneRecord, intake: Intake): Promise<string | undefined> {
   const { store, person, received } = intake;
   if (record.kind !== 'settings' && record.kind !== 'undo') reject(timeFault(person, record.time, received));
+  if (person.protocol.intervention && record.kind !== 'motion')
+    await forgetSince(
+      store.db,
+      person.id,
+      record.kind === 'undo' || record.kind === 'settings' ? 0 : received,
+    );
   if (record.kind === 'answers') return acceptAnswers(record, intake);
   if (record.kind === 'settings') await acceptSettings(record, intake);
   else if (record.kind === 'motion') {
@@ -163,7 +177,10 @@ export async function accept(record: PhoneRecord, intake: Intake): Promise<strin
     await saveChunk(store.db, person.id, record, received);
   } else {
     if (record.kind === 'postpone') await postpone(store.db, person, record);
-    await saveRecord(store.db, person.id, { ...record, received, trigger: 'report' });
+    const stored = { ...record, received, trigger: 'report' };
+    await saveRecord(store.db, person.id, stored);
+    if (stored.kind === 'pause') await notePause(store.db, person, received);
+    if (stored.kind === 'support') await noteSupport(store.db, person, stored);
   }
   return undefined;
 }

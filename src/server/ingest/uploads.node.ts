@@ -42,7 +42,7 @@ export const uploadRoutes = [
     body: upload,
     bytes: UPLOAD_BYTES,
     returns: receipt,
-    async handle({ store, caller, body: { sent, records }, now, arrived }) {
+    async handle({ store, caller, body: { sent, records }, now, arrived, wake }) {
       const received = now();
       const shift = Math.abs(arrived - sent) > CLOCK_TOLERANCE ? arrived - sent : 0;
       const parsed = records.map((own) => record.safeParse(own));
@@ -52,7 +52,7 @@ export const uploadRoutes = [
         const jpeg = data?.kind === 'answers' && mayCollect(caller, 'photos') && data.photo?.jpeg;
         jpegs.push(jpeg ? await bareJpeg(jpeg) : undefined);
       }
-      return store.db.transaction().execute(async (db) => {
+      const answer = await store.db.transaction().execute(async (db) => {
         const person = await activePerson(db, caller.id);
         const result: Receipt = { accepted: [], rejected: [] };
         for (const [index, { data, error }] of parsed.entries()) {
@@ -74,6 +74,11 @@ export const uploadRoutes = [
         }
         return result;
       });
+      const surveys = parsed.flatMap(({ data }) => (data?.kind === 'answers' ? data.survey : []));
+      const { intervention, alerts } = caller.protocol;
+      if (intervention?.decision_points.after_surveys.some((own) => surveys.includes(own))) wake('decisions');
+      if (alerts?.some(({ survey }) => surveys.includes(survey))) wake('alerts');
+      return answer;
     },
   }),
 ];

@@ -1,7 +1,7 @@
 import { ECDH } from 'node:crypto';
 import { z } from 'zod';
 import { audit } from '../../store/audit.node.ts';
-import { EXPORT_TABLES, personText, sourceFor } from '../../store/export/writing.node.ts';
+import { personText, sourceFor, tablesOf } from '../../store/export/writing.node.ts';
 import { erase, withdraw } from '../../store/leaving.node.ts';
 import type { Person } from '../../store/participants.ts';
 import type { Store } from '../../store/store.node.ts';
@@ -16,7 +16,6 @@ import { activePerson, stateOf } from './state.node.ts';
 const actor = 'participant';
 
 async function rowCounts(store: Store, person: Person): Promise<Record<string, number>> {
-  const { sensors: _, ...others } = EXPORT_TABLES;
   const source = await sourceFor(store, person.study, false);
   const { readings } = await store.db
     .selectFrom('chunks')
@@ -24,7 +23,8 @@ async function rowCounts(store: Store, person: Person): Promise<Record<string, n
     .where('participant', '=', person.id)
     .executeTakeFirstOrThrow();
   const counts: Record<string, number> = { sensors: Number(readings) };
-  for (const [name, table] of Object.entries(others)) {
+  for (const [name, table] of tablesOf(source)) {
+    if (name === 'sensors') continue;
     counts[name] = 0;
     for await (const rows of table.rows(source, person)) counts[name] += rows.length;
   }

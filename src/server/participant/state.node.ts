@@ -1,3 +1,4 @@
+import { MINUTE } from '../../core/time.ts';
 import { activeModels, type Deployed } from '../../store/models.node.ts';
 import { findPerson, type Person, phaseAt } from '../../store/participants.ts';
 import { planPrompts, REPLAN_AFTER } from '../../store/prompts.ts';
@@ -8,6 +9,7 @@ import { mayCollect } from '../../trial/consent.ts';
 import type { ParticipantState } from '../contract.ts';
 import { Refusal } from '../problems.ts';
 import type { Services } from '../route.ts';
+import { supportFor } from '../support/state.node.ts';
 
 /** The person as they are inside this transaction, since they may have left while a body was on its way. */
 export async function currentPerson(db: Db, id: string): Promise<Person> {
@@ -95,7 +97,12 @@ export async function stateOf(
         expires: own.expires,
         answered: own.answer !== null,
         postponeMinutes: own.postponed === null ? own.postpone_minutes : 0,
+        since:
+          own.decision === null
+            ? undefined
+            : own.due - (protocol.intervention?.outcome?.window_minutes ?? 0) * MINUTE,
       })),
+    support: await supportFor(db, person, now),
     models: Object.fromEntries(
       (await modelsFor(db, person, now)).map(({ kind, id, outputs }) => [
         kind,

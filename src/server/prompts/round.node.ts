@@ -2,8 +2,8 @@ import { setImmediate } from 'node:timers/promises';
 import { MINUTE } from '../../core/time.ts';
 import { scrub } from '../../store/leaving.node.ts';
 import { findPerson } from '../../store/participants.ts';
-import { planPrompts, REPLAN_AFTER } from '../../store/prompts.ts';
-import type { Delivery } from '../../store/tables.ts';
+import { MESSAGE_ONLY, planPrompts, REPLAN_AFTER } from '../../store/prompts.ts';
+import type { Db, Delivery, Tables } from '../../store/tables.ts';
 import type { Feature, Services } from '../route.ts';
 
 const PEOPLE_PER_COMMIT = 20;
@@ -27,29 +27,63 @@ async function planAll({ store, now }: Services): Promise<void> {
   }
 }
 
+type Named = Pick<Tables['prompts'], 'participant' | 'id' | 'survey' | 'decision'>;
+
+function updating(db: Db, { participant, id }: Named) {
+  return db.updateTable('prompts').where('participant', '=', participant).where('id', '=', id);
+}
+
+/** A message's delivery belongs in the log of decisions. */
+async function copyDelivery(db: Db, { participant, id, survey, decision }: Named): Promise<void> {
+  if (survey !== MESSAGE_ONLY) return;
+  const delivery = db
+    .selectFrom('prompts')
+    .select('delivery')
+    .where('participant', '=', participant)
+    .where('id', '=', id);
+  await db
+    .updateTable('decisions')
+    .set({ delivery })
+    .where('participant', '=', participant)
+    .where('due', '=', decision)
+    .execute();
+}
+
 /** Marks a batch of due prompts before any is sent, so that a crash can lose a push but never double one. */
 function claimDue({ store, now }: Services) {
   return store.db.transaction().execute(async (db) => {
     const due = await db
       .selectFrom('prompts')
       .innerJoin('participants', 'participants.id', 'participant')
-      .select(['participant', 'prompts.id', 'expires', 'answer', 'push', 'delivery', 'postponed'])
+      .select([
+        'participant',
+        'prompts.id',
+        'survey',
+        'decision',
+        'expires',
+        'answer',
+        'delivery',
+        'postponed',
+      ])
+      .select(['push', 'preferences', 'paused_until'])
       .where('push_after', '<=', now())
+      // Since the stop switch, or an amendment, it may no longer be wanted.
+      .where('planned', '>', 0)
       .limit(PUSHES_AT_ONCE)
       .execute();
-    const claimed = due.map((own) => ({
-      ...own,
-      isOwed: own.push !== null && !own.answer && own.expires > now(),
-    }));
-    for (const { participant, id, isOwed, ...own } of claimed) {
+    const claimed = due.map((own) => {
+      const isOpen = !own.answer && own.expires > now();
+      const isHeld = isOpen && Number(own.paused_until) > now();
+      const wantsPush = own.push !== null && JSON.parse(own.preferences).prompts;
+      return { ...own, isHeld, isOwed: isOpen && wantsPush && !isHeld };
+    });
+    for (const own of claimed) {
       const unsent: Delivery = own.delivery ?? (own.answer || own.expires > now() ? 'in-app' : 'missed');
-      const delivery = isOwed && own.postponed === null ? 'unknown' : unsent;
-      await db
-        .updateTable('prompts')
-        .set({ delivery, push_after: null })
-        .where('participant', '=', participant)
-        .where('id', '=', id)
+      const delivery = own.isOwed && own.postponed === null ? 'unknown' : unsent;
+      await updating(db, own)
+        .set({ delivery, push_after: own.isHeld ? own.paused_until : null })
         .execute();
+      await copyDelivery(db, own);
     }
     return claimed;
   });
@@ -67,10 +101,12 @@ export async function pushDue(services: Services): Promise<void> {
         })),
     );
     await store.db.transaction().execute(async (db) => {
-      for (const { participant, id, push, outcome } of pushed) {
-        const update = db.updateTable('prompts').where('participant', '=', participant).where('id', '=', id);
+      for (const own of pushed) {
+        const { participant, push, outcome } = own;
+        const update = updating(db, own);
         const delivery = outcome === 'gone' ? 'in-app' : outcome === 'busy' ? 'refused' : outcome;
         await update.set({ delivery }).where('delivery', '=', 'unknown').execute();
+        await copyDelivery(db, own);
         if (outcome === 'busy')
           await update
             .set({ push_after: now() + RETRY_AFTER })
@@ -91,7 +127,7 @@ export async function pushDue(services: Services): Promise<void> {
   }
 }
 
-export async function runRound(services: Services): Promise<void> {
+async function runRound(services: Services): Promise<void> {
   await planAll(services);
   await pushDue(services);
   await scrub(services.store);
