@@ -2,6 +2,7 @@ import type { Files } from '../core/output.node.ts';
 import type { RunHooks } from '../core/progress.ts';
 import type { ModelFigures } from '../evaluation/summary.ts';
 import type { Verdict } from '../evaluation/verdict.ts';
+import type { Stream } from './risk/cues.ts';
 
 /** What every `metrics.json` holds. */
 export interface Metrics<Figures = ModelFigures> {
@@ -31,12 +32,19 @@ export interface ModelCard {
 }
 
 export const GRAPH_FILES = ['model.onnx', 'head.onnx'] as const;
-export type Graphs = Partial<Record<(typeof GRAPH_FILES)[number], Uint8Array>>;
+export type GraphFile = (typeof GRAPH_FILES)[number];
+/** A file of one of the whole model folders that a risk model holds. */
+export type BaseFile = `base/${Stream}/${GraphFile | 'model.json'}`;
+/** Every file beside `model.json`. */
+export type Graphs = Partial<Record<GraphFile | BaseFile, Uint8Array>>;
 
-export interface SavedModel {
-  file: string;
-  card: ModelCard;
+export interface Trained<Card = ModelCard> {
+  card: Card;
   graphs: Graphs;
+}
+
+export interface SavedModel extends Trained {
+  file: string;
 }
 
 export interface Scores<Row> {
@@ -56,11 +64,7 @@ export interface Signal<Types extends SignalTypes> {
     options: Types['evaluateOptions'],
     hooks: WorkHooks,
   ): Promise<{ metrics: Types['metrics']; files: Files }>;
-  train(
-    study: string,
-    options: Types['trainOptions'],
-    hooks: WorkHooks,
-  ): Promise<{ card: Types['card']; graphs: Graphs }>;
+  train(study: string, options: Types['trainOptions'], hooks: WorkHooks): Promise<Trained<Types['card']>>;
   predict(
     model: SavedModel,
     input: string,

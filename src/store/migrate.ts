@@ -6,10 +6,11 @@ import * as accounts from './migrations/003-accounts.ts';
 import * as community from './migrations/004-community.ts';
 import * as training from './migrations/005-training.ts';
 import * as monitoring from './migrations/006-monitoring.ts';
+import * as streams from './migrations/007-streams.ts';
 import type { Db } from './tables.ts';
 
 /** A released migration is never edited, and a database's format is how many it has had. */
-const MIGRATIONS: Migration[] = [studies, trials, accounts, community, training, monitoring];
+const MIGRATIONS: Migration[] = [studies, trials, accounts, community, training, monitoring, streams];
 
 /** All in one transaction, which Kysely's own migrator does not use on SQLite. */
 export async function migrate(db: Db, file: string): Promise<void> {

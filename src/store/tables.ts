@@ -4,6 +4,7 @@ import type { Arm } from '../trial/support/availability.ts';
 import type { AccountsTables } from './schema/accounts.ts';
 import type { CommunityTables } from './schema/community.ts';
 import type { MonitoringTables } from './schema/monitoring.ts';
+import type { StreamTables } from './schema/streams.ts';
 import type { TrainingTables } from './schema/training.ts';
 import type { TrialTables } from './schema/trials.ts';
 
@@ -26,7 +27,8 @@ export interface Tables
     AccountsTables,
     CommunityTables,
     TrainingTables,
-    MonitoringTables {
+    MonitoringTables,
+    StreamTables {
   server_state: { name: string; value: Json };
   /** `erased` is all that remains of those who were. */
   studies: { id: string; version: number; erased: number };

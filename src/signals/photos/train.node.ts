@@ -4,7 +4,7 @@ import { VERSION } from '../../core/version.node.ts';
 import { compileScoring } from '../../neural/compile.ts';
 import { MODEL_FORMAT, sha256, TRAINED_ON_SIMULATION } from '../model-folder.node.ts';
 import { onlyModel } from '../options.ts';
-import type { Graphs, ModelCard, WorkHooks } from '../signal.node.ts';
+import type { GraphFile, Graphs, ModelCard, WorkHooks } from '../signal.node.ts';
 import type { LoadedBackbone } from './backbones/load.node.ts';
 import type { Scorer } from './card.ts';
 import { loadDataset } from './dataset.node.ts';
@@ -25,7 +25,7 @@ export interface PhotoCard extends ModelCard, Scorer {
   };
 }
 
-function graphsOf(fitted: Fitted, backbone: LoadedBackbone): Required<Graphs> {
+function graphsOf(fitted: Fitted, backbone: LoadedBackbone): Record<GraphFile, Uint8Array> {
   const { weights, firstInnerWeights, tunedBlocks = 0 } = fitted;
   const shape = shapeOf(fitted);
   const headWeights = {
