@@ -3,13 +3,13 @@ import { InvalidArgumentError, Option } from 'commander';
 
 const MINUTES_IN = { s: 1 / 60, m: 1, min: 1, h: 60 };
 
-function number(text: string): number {
+export function number(text: string): number {
   if (text.trim() === '' || !Number.isFinite(Number(text)))
     throw new InvalidArgumentError('It must be a number.');
   return Number(text);
 }
 
-function words(text: string): string[] {
+export function words(text: string): string[] {
   return text.split(',').map((word) => word.trim());
 }
 
@@ -21,7 +21,7 @@ function minutes(text: string): number {
 
 type Flag = [flags: string, description: string, parse?: (text: string) => unknown];
 
-function group(heading: string, flags: Flag[]): Option[] {
+export function group(heading: string, flags: Flag[]): Option[] {
   return flags.map(([name, description, parse]) => {
     const option = new Option(name, description).helpGroup(heading);
     return parse ? option.argParser(parse) : option;

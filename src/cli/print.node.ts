@@ -12,17 +12,17 @@ import type {
 import { counted, countedPeople, fixed, percent, quoteIfOdd, whole } from '../core/text.ts';
 
 const MOST_PEOPLE_LISTED = 50;
-const SIMULATED = 'Simulated data.';
+export const SIMULATED = 'Simulated data.';
 
 /** Columns of text, the first aligned left and the rest right. */
-function aligned(rows: string[][]): string {
+export function aligned(rows: string[][]): string {
   const widths = rows[0].map((_, column) => Math.max(...rows.map((row) => row[column].length)));
   const line = (row: string[]): string =>
     row.map((cell, i) => (i === 0 ? cell.padEnd(widths[i]) : cell.padStart(widths[i]))).join('  ');
   return rows.map(line).join('\n');
 }
 
-function paragraphs(...parts: (string | false)[]): string {
+export function paragraphs(...parts: (string | false)[]): string {
   return `${parts.filter(Boolean).join('\n\n')}\n`;
 }
 

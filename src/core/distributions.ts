@@ -25,12 +25,39 @@ export function normalBetween(low: number, high: number): number {
 export function studentBeyond(t: number, degrees: number): number {
   const angle = Math.atan(Math.abs(t) / Math.sqrt(degrees));
   const isOdd = degrees % 2 === 1;
-  let total = 0;
-  let term = isOdd ? Math.cos(angle) : 1;
-  for (let power = Number(isOdd); power <= degrees - 2; power += 2) {
-    total += term;
-    term *= (Math.cos(angle) ** 2 * (power + 1)) / (power + 2);
+  const [scale, ratio] = [isOdd ? 2 / Math.PI : 1, Math.cos(angle) ** 2];
+  let [power, term] = isOdd ? [1, Math.cos(angle)] : [0, 1];
+  const sumWhile = (goesOn: (total: number) => boolean): number => {
+    let total = 0;
+    for (; goesOn(total); power += 2) {
+      total += term;
+      term *= (ratio * (power + 1)) / (power + 2);
+    }
+    return Math.sin(angle) * total;
+  };
+  const beyond = 1 - scale * ((isOdd ? angle : 0) + sumWhile(() => power <= degrees - 2));
+  // The whole series sums to 1, so its remaining terms give a small tail without cancellation.
+  return beyond < 1e-4 ? scale * sumWhile((total) => term > 1e-17 * total + 1e-300) : beyond;
+}
+
+/** Where a falling function of positive numbers comes down to `level`, by bisection. */
+function fallsTo(level: number, falling: (x: number) => number): number {
+  let [low, high] = [0, 1];
+  while (falling(high) > level) [low, high] = [high, 2 * high];
+  while (high - low > 1e-13 * high) {
+    const middle = (low + high) / 2;
+    if (falling(middle) > level) low = middle;
+    else high = middle;
   }
-  const within = Math.sin(angle) * total;
-  return Math.max(0, 1 - (isOdd ? (2 / Math.PI) * (angle + within) : within));
+  return high;
+}
+
+/** The distance from 0 that Student's t exceeds with this chance. */
+export function studentCritical(chance: number, degrees: number): number {
+  return fallsTo(chance, (t) => studentBeyond(t, degrees));
+}
+
+/** The distance from 0 that a standard normal value exceeds with this chance. */
+export function normalCritical(chance: number): number {
+  return fallsTo(chance / 2, normalAbove);
 }

@@ -10,7 +10,8 @@ export interface Page {
   kicker: string;
   /** Things that a reader must know before any figure. */
   notices: string[];
-  verdict: Verdict;
+  /** A `finding` is clear, but neither good nor bad in itself. */
+  verdict: Omit<Verdict, 'outcome'> & { outcome: Verdict['outcome'] | 'finding' };
   keyFigures: [label: string, value: string][];
   sections: (Html | undefined)[];
 }

@@ -16,7 +16,7 @@ small, caption, figcaption span, .kicker { color: var(--soft); }
 .notice { max-width: none; margin: 0 0 1rem; padding: .6rem 1rem; border: 1px dashed var(--unsure); border-radius: .5rem; color: var(--unsure); }
 .verdict, figure, .table, pre { background: var(--card); border: 1px solid var(--rule); border-radius: .6rem; }
 .verdict { padding: 1.4rem; border-top: .3rem solid var(--tone); }
-.beats { --tone: var(--good); } .mixed, .too-few-people { --tone: var(--unsure); } .does-not-beat { --tone: var(--bad); }
+.finding { --tone: var(--s0); } .beats { --tone: var(--good); } .mixed, .too-few-people { --tone: var(--unsure); } .does-not-beat { --tone: var(--bad); }
 .outcome { color: var(--tone); font-weight: 600; }
 .figures-row { display: grid; grid-template-columns: repeat(auto-fit, minmax(8rem, 1fr)); gap: 1rem; margin: 1.2rem 0 0; }
 .figures-row dt { color: var(--soft); font-size: .85rem; } .figures-row dd { margin: 0; font-size: 1.5rem; font-weight: 600; }

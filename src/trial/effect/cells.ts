@@ -1,0 +1,44 @@
+import { quote, UnlitError } from '../../core/errors.ts';
+import { type DecimalMark, isMissing, parseNumber, parseYesNo } from '../../study/cells.ts';
+import type { Cell } from './points.ts';
+
+const YES_OR_NO = /^(y|yes|t|true|n|no|f|false)$/i;
+
+/** A number, or yes or no as 1 or 0. NaN where it is missing. */
+export function parseValue(text: string, column: string, mark: DecimalMark | undefined): number {
+  const value = YES_OR_NO.test(text) ? parseYesNo(text, column) : parseNumber(text, column, mark);
+  if (Math.abs(value) > 1e100)
+    throw new UnlitError(
+      'bad-input',
+      `${quote(text)} in column ${column} is too large.`,
+      'Correct it, or leave the cell empty.',
+    );
+  return value;
+}
+
+/**
+ * A column is numbers if most of its values are, so that a slip of the keys is an error and not a
+ * category. Among categories "none" is one of them, and case does not tell them apart.
+ */
+export function parseCovariate(
+  texts: readonly string[],
+  column: string,
+  mark: DecimalMark | undefined,
+  placed: (error: UnlitError, index: number) => UnlitError,
+): Cell[] {
+  const given = texts.filter((text) => !isMissing(text));
+  const numbers = given.filter((text) => /^[-+−]?[\d.,][\d.,\s'’]*(e[-+]?\d+)?$/i.test(text));
+  if (
+    2 * numbers.length <= given.length &&
+    !given.every((text) => YES_OR_NO.test(text) || /^[01]$/.test(text))
+  )
+    return texts.map((text) => (isMissing(text) && !/^none$/i.test(text) ? undefined : text.toLowerCase()));
+  return texts.map((text, index) => {
+    try {
+      const value = parseValue(text, column, mark);
+      return Number.isNaN(value) ? undefined : value;
+    } catch (error) {
+      throw placed(error as UnlitError, index);
+    }
+  });
+}

@@ -1,0 +1,71 @@
+// A covariate measured after the assignment can carry its effect, and adjusting for it biases the estimate.
+import { quote, UnlitError } from '../../core/errors.ts';
+import type { Rows } from '../../core/numbers.ts';
+import type { Cell, Points } from './points.ts';
+
+/** The columns of a decisions table that are filled in at the assignment or later. */
+export const AFTER_ASSIGNMENT = [
+  'treated',
+  'option',
+  'message',
+  'delivered',
+  'delivery',
+  'opened',
+  'helped',
+  'outcome',
+  'outcome_time',
+];
+
+const IMPOSSIBLE = 1e-9;
+
+export function measuredAfter(name: string, evidence = ''): UnlitError {
+  return new UnlitError(
+    'bad-input',
+    `${quote(name)} is not known before the assignment${evidence && `: ${evidence}`}.`,
+    'Moderators and controls must be, or they bias the effect. Leave it out.',
+  );
+}
+
+/**
+ * Whether the assignment leans on `valueAt` further than chance allows. If each value is fixed before
+ * its own draw, Σ (A − p)·x is a martingale, and Azuma and Hoeffding's inequality bounds its size.
+ */
+export function defiesChance(
+  { treated, probability }: Points,
+  rows: Rows,
+  valueAt: (row: number) => number,
+): boolean {
+  let [lean, squares] = [0, 0];
+  for (const row of rows) {
+    const value = valueAt(row);
+    lean += (treated[row] - probability[row]) * value;
+    squares += value * value;
+  }
+  return 2 * Math.exp((-2 * lean * lean) / squares) < IMPOSSIBLE;
+}
+
+/** Refuses a covariate that the data prove to be late, whatever its name. `rows` are those randomised. */
+export function refuseLate(points: Points, rows: Rows, name: string, cells: ArrayLike<Cell>): void {
+  const { outcome } = points;
+  const known = rows.filter((row) => cells[row] !== undefined);
+  const answered = known.filter((row) => !Number.isNaN(outcome[row]));
+  const varies = answered.some((row) => outcome[row] !== outcome[answered[0]]);
+  if (varies && answered.every((row) => cells[row] === outcome[row]))
+    throw measuredAfter(name, 'it equals the outcome');
+
+  const leansOn = (among: Rows, valueAt: (row: number) => number): boolean => {
+    const centre = among.reduce((total, row) => total + valueAt(row), 0) / among.length;
+    return defiesChance(points, among, (row) => valueAt(row) - centre);
+  };
+  if (known.length < rows.length && leansOn(rows, (row) => Number(cells[row] === undefined)))
+    throw measuredAfter(name, 'whether it is filled in depends on the assignment');
+  const first = cells[known[0]];
+  const categories =
+    typeof first === 'string' ? [...new Set(Array.from(known, (row) => cells[row]))].slice(0, 20) : [];
+  const leans =
+    typeof first === 'number'
+      ? leansOn(known, (row) => cells[row] as number)
+      : categories.some((own) => leansOn(known, (row) => Number(cells[row] === own)));
+  if (leans)
+    throw measuredAfter(name, 'it differs by assignment far more than the stated probabilities allow');
+}
