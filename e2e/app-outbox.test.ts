@@ -42,6 +42,34 @@ describe.skipIf(!CHROMIUM)('the outbox', () => {
     await eventually(app.text).not.toContain('not accepted');
   });
 
+  test('a record that the server fails on is kept and blocks no other; two tabs share a cigarette’s survey', async () => {
+    const study = await studyFor({
+      change: (text) => text.replace('baseline: { log: [smoke],', '$& after_smoking: lapse,'),
+    });
+    const [person, phone] = [await study.join(), await phoneFor(study)];
+    const app = await phone.signIn(person);
+    const failure = { status: 500, body: JSON.stringify({ code: 'failed', message: 'It went wrong.' }) };
+    phone.network.refuse = ({ body }) => (body.includes('"settings"') ? failure : undefined);
+    await app.setting('Prompts');
+    await app.tap('Stop prompts', 'Today', 'Log a cigarette');
+    await app.see('Where were you?');
+    const other = await phone.open(new URL(app.page.url()).hash);
+    await app.tap('At home', 'Finish');
+    await eventually(() => study.rows('surveys.csv')).toHaveLength(1);
+    await other.tap('At a shop', 'Finish');
+
+    await app.setting('Outbox');
+    await app.tap('Send now');
+    await app.see('It went wrong');
+    await app.see('Waiting: 1 record');
+    phone.network.refuse = () => undefined;
+    await app.tap('Send now');
+    await app.see('Nothing is waiting');
+    expect((await person.refresh()).settings.prompts).toBe(false);
+    expect(await study.rows('events.csv')).toHaveLength(1);
+    expect(await study.rows('surveys.csv')).toMatchObject([{ place: 'home' }]);
+  });
+
   test('an update waits for a safe moment, replaces the code in every tab and keeps the outbox', async () => {
     const study = await studyFor();
     const phone = await phoneFor(study);

@@ -115,6 +115,6 @@ describe.skipIf(!CHROMIUM)('prompts in the app', () => {
           body,
         ]),
       );
-    await eventually(shown).toEqual([['Unlit', 'A few questions are ready.']]);
+    await eventually(shown).toEqual([['Unlit', 'There is something for you in the app.']]);
   });
 });

@@ -18,7 +18,11 @@ import { Prompts } from './settings/prompts.tsx';
 import { Recovery } from './settings/recovery.tsx';
 import { SensorLogger } from './settings/sensor-logger.tsx';
 import { Settings, ThisPhone } from './settings/settings.tsx';
+import { AskedHelp } from './support/asked.tsx';
+import { PauseFor } from './support/pause.tsx';
+import { SentMessage, useNewMessage } from './support/sent.tsx';
 import { Baseline, FollowUp, PromptSurvey } from './survey/occasions.tsx';
+import { Worry } from './survey/worry.tsx';
 import { Earlier } from './today/earlier.tsx';
 import { Lapse } from './today/lapse.tsx';
 import { Today } from './today/today.tsx';
@@ -50,6 +54,7 @@ const ALWAYS = new Map<string, View>([
   ['withdraw', Withdraw],
   ['erase', Erase],
   ['sign-out', SignOut],
+  ['someone-now', Worry],
 ]);
 
 const TAKING_PART = new Map<string, View>([
@@ -57,6 +62,8 @@ const TAKING_PART = new Map<string, View>([
   ['lapse', Lapse],
   ['prompt', PromptSurvey],
   ['after', FollowUp],
+  ['message', SentMessage],
+  ['pause', PauseFor],
   ['camera', Camera],
   ['progress', Progress],
   ['history', History],
@@ -68,6 +75,9 @@ const TAKING_PART = new Map<string, View>([
   ['recovery', Recovery],
   ['sensor-logger', SensorLogger],
 ]);
+
+/** Nothing is lost if a message takes their place. */
+const IDLE = new Set<View>([Today, Progress, History, Settings, Prompts, ThisPhone, PauseFor]);
 
 /** What must be seen before the app proper. */
 function gate({ account, state, phase }: Session): View | undefined {
@@ -83,7 +93,11 @@ function useTicks(): void {
   const [, tick] = useReducer((count: number) => count + 1, 0);
   useEffect(() => {
     const timer = setInterval(tick, 5 * SECOND);
-    return () => clearInterval(timer);
+    document.addEventListener('visibilitychange', tick);
+    return () => {
+      clearInterval(timer);
+      document.removeEventListener('visibilitychange', tick);
+    };
   }, []);
 }
 
@@ -107,10 +121,16 @@ export function Member(phone: Stored & { account: Account }): ReactNode {
 
   const Gate = gate(session);
   const Shown = ALWAYS.get(screen) ?? Gate ?? TAKING_PART.get(screen) ?? Today;
+  useNewMessage(session, IDLE.has(Shown));
   const tabs: Tab[] = Gate ? (ALWAYS.has(screen) ? ['today'] : []) : ['today', 'progress', 'settings'];
   return (
     <SessionContext value={session}>
-      <Frame protocol={state.protocol} tabs={tabs} current={Shown === Today ? 'today' : screen}>
+      <Frame
+        protocol={state.protocol}
+        tabs={tabs}
+        current={Shown === Today ? 'today' : screen}
+        cravingHelp={state.protocol.intervention && <AskedHelp />}
+      >
         <Shown id={id} />
       </Frame>
     </SessionContext>

@@ -20,9 +20,15 @@ self.addEventListener('sync', (event) => {
   if (background.tag === BACKGROUND_SYNC) background.waitUntil(sync());
 });
 
-// Every push shows something, or iOS ends the subscription. Anyone may see a lock screen, so the words are fixed.
+// Every push shows something, or iOS ends the subscription. Anyone may see a lock screen, so the words are
+// fixed, and the same for a survey and a message.
 self.addEventListener('push', (event) => {
-  const options = { body: 'A few questions are ready.', tag: 'prompt', renotify: true, icon: 'icon-192.png' };
+  const options = {
+    body: 'There is something for you in the app.',
+    tag: 'prompt',
+    renotify: true,
+    icon: 'icon-192.png',
+  };
   event.waitUntil(Promise.allSettled([self.registration.showNotification('Unlit', options), sync()]));
 });
 

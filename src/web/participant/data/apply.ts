@@ -6,6 +6,8 @@ import type { RecordOf } from './database.ts';
 
 export type Prompt = ParticipantState['prompts'][number];
 export type LoggedEvent = ParticipantState['events'][number];
+export type Support = NonNullable<ParticipantState['support']>;
+export type Sent = Support['sent'][number];
 
 function changing<Row extends { id: string }>(
   rows: Row[],
@@ -23,6 +25,20 @@ function withAnswers(state: ParticipantState, record: RecordOf<'answers'>): Part
     prompts: changing(state.prompts, record.prompt, () => ({ answered: true })),
     events: changing(state.events, record.event, () => (typeof place === 'string' ? { place } : {})),
   };
+}
+
+function supportAfter(support: Support, record: RecordOf<'pause' | 'support'>, time: number): Support {
+  if (record.kind === 'pause') {
+    const { minutes, why } = record;
+    return { ...support, pause: minutes > 0 ? { until: time + minutes * MINUTE, why } : null };
+  }
+  const { action, message, helped = null } = record;
+  if (action === 'asked')
+    return message
+      ? { ...support, recent: [...support.recent.filter((id) => id !== message), message] }
+      : support;
+  const seen = (sent: Sent): Partial<Sent> => ({ opened: true, helped: sent.helped ?? helped });
+  return { ...support, sent: changing(support.sent, record.support, seen) };
 }
 
 /** The state as it will be once the server has the record. Applying a record twice changes nothing more. */
@@ -49,9 +65,10 @@ export function applyRecord(state: ParticipantState, record: PhoneRecord, skew: 
         postponeMinutes ? { due: Math.max(time, due) + postponeMinutes * MINUTE, postponeMinutes: 0 } : {};
       return { ...state, prompts: changing(state.prompts, record.prompt, putOff) };
     }
-    case 'motion':
     case 'pause':
     case 'support':
+      return state.support ? { ...state, support: supportAfter(state.support, record, time) } : state;
+    case 'motion':
       return state;
   }
 }

@@ -34,8 +34,9 @@ export type Lane = 'reports' | 'motion';
 export interface Waiting {
   record: PhoneRecord;
   lane: Lane;
-  /** Until this instant the record may still change, and is not sent. */
+  /** It is not sent before this instant: it may still change, or the server has just failed on it. */
   heldUntil?: number;
+  failures?: number;
 }
 
 export interface Rejected {

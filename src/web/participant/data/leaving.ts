@@ -1,11 +1,11 @@
 import { dropPush } from '../device/push.ts';
 import { callAsMe, clearAll, fetchState, inTurn } from './account.ts';
 import { write } from './database.ts';
-import { sync } from './sync.ts';
+import { sendWhatCanBe } from './sync.ts';
 
 /** What was recorded before is sent first, as the server takes nothing afterwards. */
 export async function withdraw(): Promise<void> {
-  await sync({ evenHeld: true });
+  await sendWhatCanBe();
   await inTurn(() => fetchState('POST', '/withdraw'));
   await dropPush();
 }

@@ -1,3 +1,4 @@
+import { HOUR, SECOND } from '../../../core/time.ts';
 import type { PhoneRecord, Receipt } from '../../../trial/uploads.ts';
 import { accountIn } from './account.ts';
 import { applyRecords } from './apply.ts';
@@ -25,6 +26,17 @@ export function settle(sent: PhoneRecord[], { accepted, rejected }: Receipt): Pr
     const kept = sent.filter(({ id }) => accepted.includes(id));
     const state = applyRecords(account.state, kept, account.skew);
     await stores.objectStore('account').put({ ...account, state }, OWN);
+  });
+}
+
+/** The fault may be the server's and pass, so the record stays, and is tried less and less often. */
+export function holdBack(id: string): Promise<void> {
+  return write(async (stores) => {
+    const cursor = await stores.objectStore('outbox').index('id').openCursor(id);
+    if (!cursor) return;
+    const failures = (cursor.value.failures ?? 0) + 1;
+    const heldUntil = Date.now() + Math.min(10 * SECOND * 2 ** failures, HOUR);
+    await cursor.update({ ...cursor.value, failures, heldUntil });
   });
 }
 

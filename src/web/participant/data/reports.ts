@@ -8,17 +8,17 @@ import { OWN, type RecordOf, type Writing, write } from './database.ts';
 import { enqueue } from './outbox.ts';
 import { syncSoon } from './sync.ts';
 
-function stamp(): Pick<PhoneRecord, 'id' | 'time'> {
+export function stamp(): Pick<PhoneRecord, 'id' | 'time'> {
   return { id: crypto.randomUUID(), time: Date.now() };
 }
 
-async function save(change: (stores: Writing) => Promise<void>): Promise<void> {
+export async function save(change: (stores: Writing) => Promise<void>): Promise<void> {
   await write(change);
   syncSoon();
 }
 
 /** Read in the transaction that writes, so it includes what any other tab has just done. */
-async function latestState(stores: Writing): Promise<ParticipantState> {
+export async function latestState(stores: Writing): Promise<ParticipantState> {
   const { state, skew } = await accountIn(stores);
   const waiting = await stores.objectStore('outbox').index('lane').getAll('reports');
   return applyRecords(
@@ -55,6 +55,11 @@ export function postpone(prompt: string): Promise<void> {
 
 export type Submission = Omit<RecordOf<'answers'>, 'id' | 'time' | 'kind'>;
 
+/** An event has one survey, so its id follows from the event's. Any tab or device then makes the same record. */
+function idAfter(event: string): string {
+  return (Number.parseInt(event[0], 16) ^ 8).toString(16) + event.slice(1);
+}
+
 export function submitAnswers(submission: Submission, draftKey: string): Promise<void> {
   return save(async (stores) => {
     const { prompts, baseline } = await latestState(stores);
@@ -62,7 +67,9 @@ export function submitAnswers(submission: Submission, draftKey: string): Promise
       submission.survey === 'baseline'
         ? baseline !== null
         : prompts.some(({ id, answered }) => answered && id === submission.prompt);
-    if (!isRepeat) await enqueue(stores, { ...stamp(), kind: 'answers', ...submission });
+    const own = { ...stamp(), ...(submission.event && { id: idAfter(submission.event) }) };
+    const isWaiting = (await stores.objectStore('outbox').index('id').count(own.id)) > 0;
+    if (!isRepeat && !isWaiting) await enqueue(stores, { ...own, kind: 'answers', ...submission });
     await stores.objectStore('drafts').delete(draftKey);
   });
 }

@@ -1,20 +1,33 @@
 import type { PhoneRecord, Receipt } from '../../../trial/uploads.ts';
 import { callAsMe, fetchState, inTurn, readAccount } from './account.ts';
-import { bodyOf, hasCode } from './api.ts';
+import { type ApiError, bodyOf, hasCode } from './api.ts';
 import { allowedPart, mustConsentAgain } from './consent.ts';
 import { type Account, database, type Lane, write } from './database.ts';
-import { settle } from './outbox.ts';
+import { holdBack, settle } from './outbox.ts';
 
 // Small enough to get through a poor connection within the time limit.
 const BATCH_RECORDS = 100;
 const BATCH_CHARACTERS = 400_000;
+/** With this many in one round, it is the server that is failing, and asking on would only add to its load. */
+const MOST_FAILURES = 3;
 
-async function send(records: PhoneRecord[]): Promise<void> {
+interface Round {
+  evenHeld: boolean;
+  /** Of records that the server failed on, even alone. */
+  failures: ApiError[];
+}
+
+async function send(records: PhoneRecord[], round: Round): Promise<void> {
   try {
     const body = { sent: Date.now(), records };
     await settle(records, await bodyOf<Receipt>(callAsMe('POST', '/records', { body })));
   } catch (error) {
-    if (!hasCode(error, 'bad-request', 'too-large', 'withdrawn')) throw error;
+    if (!hasCode(error, 'bad-request', 'too-large', 'withdrawn', 'failed')) throw error;
+    if (records.length === 1 && error.code === 'failed') {
+      await holdBack(records[0].id);
+      if (round.failures.push(error) >= MOST_FAILURES) throw error;
+      return;
+    }
     if (records.length === 1 || error.code === 'withdrawn')
       return settle(records, {
         accepted: [],
@@ -22,16 +35,16 @@ async function send(records: PhoneRecord[]): Promise<void> {
       });
     // The batch was refused as a whole, so halving finds the record at fault and lets the rest through.
     const half = records.length >> 1;
-    await send(records.slice(0, half));
-    await send(records.slice(half));
+    await send(records.slice(0, half), round);
+    await send(records.slice(half), round);
   }
 }
 
-async function sendLane({ state }: Account, lane: Lane, evenHeld: boolean): Promise<void> {
+async function sendLane({ state }: Account, lane: Lane, round: Round): Promise<void> {
   let [batch, size]: [PhoneRecord[], number] = [[], 0];
   for (const key of await (await database()).getAllKeysFromIndex('outbox', 'lane', lane)) {
     const waiting = await (await database()).get('outbox', key);
-    if (!waiting || (!evenHeld && (waiting.heldUntil ?? 0) > Date.now())) continue;
+    if (!waiting || (!round.evenHeld && (waiting.heldUntil ?? 0) > Date.now())) continue;
     const record = allowedPart(state, waiting.record);
     if (!record) {
       await write((stores) => stores.objectStore('outbox').delete(key));
@@ -40,17 +53,18 @@ async function sendLane({ state }: Account, lane: Lane, evenHeld: boolean): Prom
     batch.push(record);
     size += JSON.stringify(record).length;
     if (batch.length < BATCH_RECORDS && size < BATCH_CHARACTERS) continue;
-    await send(batch);
+    await send(batch, round);
     [batch, size] = [[], 0];
   }
-  if (batch.length > 0) await send(batch);
+  if (batch.length > 0) await send(batch, round);
 }
 
 async function exchange(evenHeld: boolean): Promise<void> {
   const before = await readAccount();
   if (!before) return;
+  const round: Round = { evenHeld, failures: [] };
   try {
-    await sendLane(before, 'reports', evenHeld);
+    await sendLane(before, 'reports', round);
   } finally {
     // Prompts must keep coming even while uploads fail.
     await fetchState();
@@ -58,12 +72,20 @@ async function exchange(evenHeld: boolean): Promise<void> {
   const after = await readAccount();
   // Motion waits for the answer to a new consent form.
   if (after && (after.state.status === 'withdrawn' || !mustConsentAgain(after.state)))
-    await sendLane(after, 'motion', evenHeld);
+    await sendLane(after, 'motion', round);
+  if (round.failures.length > 0) throw round.failures[0];
 }
 
 /** Sends what is waiting and fetches the state. It rejects where the server cannot be reached. */
 export function sync({ evenHeld = false } = {}): Promise<void> {
   return inTurn(() => exchange(evenHeld));
+}
+
+/** Before one of a person's rights, which a record that the server fails on must not stand in the way of. */
+export async function sendWhatCanBe(): Promise<void> {
+  await sync({ evenHeld: true }).catch((error) => {
+    if (!hasCode(error, 'failed')) throw error;
+  });
 }
 
 export const BACKGROUND_SYNC = 'outbox';

@@ -15,6 +15,13 @@ import { clearNotifications, renewPush } from './push.ts';
 const RETRY_MS = 30 * SECOND;
 const REFRESH_MS = 2 * MINUTE;
 
+const DECISION_SECONDS = [2, 10, 20, 40, 70];
+
+/** The server decides at its next round, and a phone without push has to ask what came of it. */
+export function expectDecision(): void {
+  for (const seconds of DECISION_SECONDS) setTimeout(() => isVisible() && syncSoon(), seconds * SECOND);
+}
+
 async function warmUpModels({ state }: Session): Promise<void> {
   if (!navigator.onLine || !state.models.backbone || !mayCollect(state, 'photo_features')) return;
   await (await import('../models/index.ts')).warmUp(modelAccess(state));

@@ -8,7 +8,7 @@ const NAMES: Record<ConsentKind, string> = {
   reports: 'I agree to take part, and to share my logs and answers',
   motion: 'Also share motion (optional)',
   photo_features: 'Also share numbers from my photos (optional)',
-  forum: 'Also link my forum posts to my data (optional)',
+  forum: 'Also share my forum posts, linked to my study data (optional)',
   photos: 'Also share the photos themselves (optional)',
 };
 

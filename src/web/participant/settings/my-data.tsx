@@ -1,7 +1,7 @@
 import { type ReactNode, useState } from 'react';
 import { callAsMe } from '../data/account.ts';
 import { bodyOf } from '../data/api.ts';
-import { sync } from '../data/sync.ts';
+import { sendWhatCanBe } from '../data/sync.ts';
 import { saveFile } from '../device/platform.ts';
 import { Screen } from '../ui/screen.tsx';
 import { Problem, TaskButton, useLoaded } from '../ui/task.tsx';
@@ -18,6 +18,7 @@ const NAMES: Record<string, string> = {
   photos: 'Photo records',
   photo_features: 'Numbers from photos',
   timezones: 'Changes of time zone',
+  decisions: 'Moments when a message could be sent',
   rejections: 'Records not accepted',
 };
 
@@ -26,7 +27,7 @@ function spaced(name: string): string {
 }
 
 async function loadSummary(): Promise<Record<string, number>> {
-  await sync({ evenHeld: true });
+  await sendWhatCanBe();
   return bodyOf(callAsMe('GET', '/summary'));
 }
 

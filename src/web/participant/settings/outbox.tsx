@@ -17,7 +17,7 @@ const KINDS = {
   motion: 'Motion',
   settings: 'A change of settings',
   pause: 'A pause',
-  support: 'Help that you opened or rated',
+  support: 'Help that you asked for, opened or rated',
   postpone: 'A postponement',
 };
 

@@ -59,8 +59,8 @@ export function Install(): ReactNode {
 }
 
 const PUSH_TEXT = {
-  on: 'Notifications are on. They say only that a few questions are ready.',
-  off: 'A notification tells you when questions are ready. It says nothing about smoking or your health.',
+  on: 'Notifications are on. They say only that there is something for you in the app.',
+  off: 'A notification tells you when there is something for you in the app. It says nothing about smoking or your health.',
   blocked: 'Notifications are blocked in your phone’s settings. Prompts still appear when you open the app.',
   unavailable: `${isIos && !isInstalled ? 'Notifications need the app on your Home Screen.' : 'This browser has no notifications.'} Prompts still appear when you open the app.`,
 };

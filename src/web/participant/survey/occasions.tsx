@@ -3,10 +3,12 @@ import { type ReactNode, useEffect } from 'react';
 import { MINUTE } from '../../../core/time.ts';
 import { GRACE } from '../../../trial/answers.ts';
 import type { Survey } from '../../../trial/protocol.ts';
+import type { Prompt } from '../data/apply.ts';
 import { clearNotifications } from '../device/push.ts';
 import { explainVisit } from '../device/visit.ts';
 import { Logged } from '../today/logged.tsx';
 import { Link } from '../ui/controls.tsx';
+import { momentText } from '../ui/local-time.ts';
 import { show } from '../ui/route.ts';
 import { Screen } from '../ui/screen.tsx';
 import { phaseAt, type Session, useSession } from '../ui/session.ts';
@@ -33,14 +35,20 @@ function Closed({ title, children }: { title: string; children: ReactNode }): Re
 }
 
 const EXPIRED = (
-  <Closed title="These questions have closed">
-    They were about a moment that has passed. Missing some is fine.
-  </Closed>
+  <Closed title="These questions have closed">The time for them has passed. Missing some is fine.</Closed>
 );
 
 export function Baseline(): ReactNode {
   const { protocol } = useSession().state;
   return <Sitting about={{ survey: 'baseline' }} survey={{ title: 'About you', items: protocol.baseline }} />;
+}
+
+/** An outcome survey asks about its own window, however late it is answered. */
+function withWindow(survey: Survey, { since, due }: Prompt, now: number): Survey {
+  if (since === undefined) return survey;
+  const filled = (text: string): string =>
+    text.replaceAll('{since}', momentText(since, now)).replaceAll('{until}', momentText(due, now));
+  return { ...survey, items: survey.items.map((item) => ({ ...item, question: filled(item.question) })) };
 }
 
 export function PromptSurvey({ id }: { id: string }): ReactNode {
@@ -60,7 +68,7 @@ export function PromptSurvey({ id }: { id: string }): ReactNode {
   return (
     <Sitting
       about={{ survey: prompt.survey, prompt: id }}
-      survey={survey}
+      survey={withWindow(survey, prompt, now)}
       intro={DRIVING}
       tooLate={now > prompt.expires && EXPIRED}
       onDone={() => show('thanks')}

@@ -12,6 +12,8 @@ interface Props {
   initial?: Answers;
   /** Shown with the first question. */
   intro?: ReactNode;
+  /** Shown with every question, for the answers so far. */
+  note?(answers: Answers): ReactNode;
   finishLabel: string;
   onProgress?(answers: Answers): void;
   finish(answers: Answers): Promise<unknown>;
@@ -28,6 +30,7 @@ export function Questionnaire({
   items,
   initial = {},
   intro,
+  note,
   finishLabel,
   onProgress,
   finish,
@@ -62,7 +65,7 @@ export function Questionnaire({
       kicker={items.length > 1 ? `${title} · ${index + 1} of ${items.length}` : title}
     >
       {items.length > 1 && <progress value={index + 1} max={items.length} aria-label="Questions" />}
-      {index === 0 && intro}
+      {note?.(answers) || (index === 0 && intro)}
       <form
         key={item.id}
         className={`actions question ${takesOneTap(item) ? 'tapped' : ''}`}

@@ -1,14 +1,18 @@
 import { type ReactNode, useCallback, useState } from 'react';
+import { alertsFor } from '../../../trial/alerts.ts';
 import type { Answers } from '../../../trial/items.ts';
 import type { Survey } from '../../../trial/protocol.ts';
 import { allowedPhoto } from '../data/consent.ts';
 import type { Draft } from '../data/database.ts';
 import { readDraft, saveDraft } from '../data/drafts.ts';
 import { type Submission, submitAnswers } from '../data/reports.ts';
+import { expectDecision } from '../device/upkeep.ts';
+import { show } from '../ui/route.ts';
 import { useSession } from '../ui/session.ts';
 import { Problem, useLoaded } from '../ui/task.tsx';
 import { PhotoStep, takesPhotos } from './photo-step.tsx';
 import { Questionnaire } from './questionnaire.tsx';
+import { WorryNote } from './worry.tsx';
 
 interface Props {
   about: Pick<Submission, 'survey' | 'prompt' | 'event'>;
@@ -41,10 +45,15 @@ function Answering({
     saveDraft(draftKey, { ...draft, ...changes }).catch(() => {});
   }
 
+  const isWorrying = (answers: Answers): boolean =>
+    alertsFor(state.protocol, about.survey, answers).length > 0;
+
   async function finish(answers: Answers): Promise<void> {
     const { protocolVersion, photo } = draft;
     await submitAnswers({ ...about, protocolVersion, answers, photo: allowedPhoto(state, photo) }, draftKey);
-    onDone?.();
+    if (state.protocol.intervention?.decision_points.after_surveys.includes(about.survey)) expectDecision();
+    if (isWorrying(answers)) show('someone-now');
+    else onDone?.();
   }
 
   const { title, items, photo } = draft.survey;
@@ -57,6 +66,7 @@ function Answering({
       items={items}
       initial={draft.answers}
       intro={withPhoto ? undefined : intro}
+      note={(answers) => isWorrying(answers) && <WorryNote />}
       finishLabel="Finish"
       onProgress={(answers) => keep({ answers })}
       finish={finish}

@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react';
+import { AskButton } from '../support/asked.tsx';
 import { followUpOf } from '../survey/occasions.tsx';
 import { Button } from '../ui/controls.tsx';
 import { openHelp } from '../ui/help.tsx';
@@ -14,7 +15,11 @@ export function Lapse({ id }: { id: string }): ReactNode {
   const actions = (
     <>
       <Logged id={id} />
-      <Button onClick={openHelp}>Get some support</Button>
+      {session.state.protocol.intervention ? (
+        <AskButton>Get some support</AskButton>
+      ) : (
+        <Button onClick={openHelp}>Get some support</Button>
+      )}
       <Button look="primary" onClick={() => (asks ? show('after', id) : show('today'))}>
         {asks ? 'Tell us about that moment' : 'Carry on'}
       </Button>

@@ -5,8 +5,10 @@ import { motionStatus } from '../device/motion.ts';
 import { allowUpdates, update } from '../device/updates.ts';
 import { smoked, smokeFree } from '../progress/figures.ts';
 import { Motion } from '../settings/permissions.tsx';
+import { AskButton } from '../support/asked.tsx';
+import { PauseButtons, Paused } from '../support/pause.tsx';
+import { MessageLink } from '../support/sent.tsx';
 import { Button, Link } from '../ui/controls.tsx';
-import { openCravingHelp } from '../ui/help.tsx';
 import { clockText, counted, dateText, durationText, localDay, startOf } from '../ui/local-time.ts';
 import { href, route } from '../ui/route.ts';
 import { Screen } from '../ui/screen.tsx';
@@ -58,7 +60,7 @@ function Outcome(): ReactNode {
   if (screen !== 'logged') return null;
   return (
     <>
-      {level >= 4 && <Button onClick={openCravingHelp}>Help me through this craving</Button>}
+      {level >= 4 && <AskButton>Help me through this craving</AskButton>}
       <Logged id={id} />
     </>
   );
@@ -110,12 +112,15 @@ export function Today(): ReactNode {
           Log something earlier
         </Link>
       )}
+      <PauseButtons />
     </>
   );
   return (
     <Screen kicker={kicker} title={title} actions={actions}>
       <p>{text}</p>
+      <Paused />
       <DuePrompts />
+      <MessageLink />
       {showsRisk(session, 'sensors') && mayCollect(state, 'motion') && <MotionRisk />}
       {showsRisk(session, 'photos') && <Link to="camera">Check this place with the camera</Link>}
       <Notices />

@@ -60,10 +60,11 @@ interface Props {
   protocol?: Protocol;
   tabs?: Tab[];
   current?: string;
+  cravingHelp?: ReactNode;
   children: ReactNode;
 }
 
-export function Frame({ protocol, tabs = [], current, children }: Props): ReactNode {
+export function Frame({ protocol, tabs = [], current, cravingHelp, children }: Props): ReactNode {
   return (
     <>
       <header className="row">
@@ -87,7 +88,7 @@ export function Frame({ protocol, tabs = [], current, children }: Props): ReactN
           Help
         </button>
       </nav>
-      <Help contacts={protocol?.contacts} />
+      <Help contacts={protocol?.contacts} craving={cravingHelp} />
     </>
   );
 }

@@ -1,13 +1,18 @@
-import { createRef, type ReactNode, useState } from 'react';
+import { createRef, type ReactNode } from 'react';
 import type { Protocol } from '../../../trial/protocol.ts';
+import { Breathing } from './breathing.tsx';
 import { Button } from './controls.tsx';
+import { signal } from './signal.ts';
 
 // A dialog, so that whatever the person was doing is still there afterwards.
 const dialog = createRef<HTMLDialogElement>();
 
 const cravingHelp = createRef<HTMLElement>();
 
+export const helpIsOpen = signal(false);
+
 export function openHelp(): void {
+  helpIsOpen.set(true);
   dialog.current?.showModal();
   dialog.current?.scrollTo(0, 0);
 }
@@ -25,24 +30,32 @@ export function Call({ name, phone }: Protocol['contacts']['quitline']): ReactNo
   );
 }
 
-function Breathing(): ReactNode {
-  const [going, setGoing] = useState(false);
-  return (
-    <>
-      {going && (
-        <div className="breath" role="img" aria-label="Breathe in for four seconds, and out for six">
-          <span>In</span>
-          <span>Out</span>
-        </div>
-      )}
-      <Button onClick={() => setGoing(!going)}>{going ? 'Stop' : 'Breathe with me'}</Button>
-    </>
-  );
+export function CrisisCalls({ contacts }: { contacts: Protocol['contacts'] }): ReactNode {
+  return contacts.crisis.map((contact) => <Call key={contact.name + contact.phone} {...contact} />);
 }
 
-export function Help({ contacts }: { contacts?: Protocol['contacts'] }): ReactNode {
+const WAYS_THROUGH = (
+  <>
+    <p>A craving rises and then fades, whether or not you smoke. Give it five minutes.</p>
+    <Breathing />
+    <ul>
+      <li>Move to another room, or take a short walk.</li>
+      <li>Sip some water, and give your hands something to do.</li>
+      <li>Message someone who is on your side.</li>
+      <li>Think of your own best reason to stop.</li>
+    </ul>
+  </>
+);
+
+interface Props {
+  contacts?: Protocol['contacts'];
+  /** The study's own help with a craving. */
+  craving?: ReactNode;
+}
+
+export function Help({ contacts, craving }: Props): ReactNode {
   return (
-    <dialog ref={dialog} aria-labelledby="help-title">
+    <dialog ref={dialog} aria-labelledby="help-title" onClose={() => helpIsOpen.set(false)}>
       <div className="screen">
         <h1 id="help-title" tabIndex={-1}>
           Help
@@ -54,23 +67,14 @@ export function Help({ contacts }: { contacts?: Protocol['contacts'] }): ReactNo
         {contacts && (
           <section className="stack">
             <h2>In a crisis</h2>
-            {contacts.crisis.map((contact) => (
-              <Call key={contact.name + contact.phone} {...contact} />
-            ))}
+            <CrisisCalls contacts={contacts} />
             <h2>To talk about quitting</h2>
             <Call {...contacts.quitline} />
           </section>
         )}
         <section className="card" ref={cravingHelp}>
           <h2>Ride out a craving</h2>
-          <p>A craving rises and then fades, whether or not you smoke. Give it five minutes.</p>
-          <Breathing />
-          <ul>
-            <li>Move to another room, or take a short walk.</li>
-            <li>Sip some water, and give your hands something to do.</li>
-            <li>Message someone who is on your side.</li>
-            <li>Think of your own best reason to stop.</li>
-          </ul>
+          {craving ?? WAYS_THROUGH}
         </section>
         {contacts && (
           <section className="stack">
