@@ -38,8 +38,8 @@ consent:
     in the app is always given, and you may use any other help to quit.
 
 
-    If you tell us that you feel very low, the app shows who you can call and the study team is told.
-    They may not see it for some time.
+    If you tell us that you feel very low or have had unwanted effects, the app shows who you can call and
+    the study team is told. They may not see it for some time.
 
 
     ${RIGHTS}
@@ -124,4 +124,6 @@ follow_ups: { survey: follow_up, days: [28, 84], open_days: 7, grace_days: 14 }
 alerts:
   # Name the staff who will act on it, as they sign in, and agree with them how soon.
   - { survey: evening, item: mood, answers: [1], notify: [coordinator] }
+  # Staff see no follow-up answers while the trial is blinded, so this is how they hear of side effects.
+  - { survey: follow_up, item: side_effects, answers: [true], notify: [coordinator] }
 `;

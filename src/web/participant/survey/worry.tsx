@@ -20,8 +20,8 @@ export function Worry(): ReactNode {
   const { state, waiting } = useSession();
   const { contacts } = state.protocol;
   return (
-    <Screen title="You do not have to cope alone" actions={<Link to="today">Back to today</Link>}>
-      <p>Thank you for telling us. If you are in danger or need someone now, please call:</p>
+    <Screen title="Thank you for telling us" actions={<Link to="today">Back to today</Link>}>
+      <p>If you are in danger, feel very unwell or need someone now, please call:</p>
       <div className="stack">
         <CrisisCalls contacts={contacts} />
       </div>
