@@ -1,7 +1,7 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { allOf, countedPeople, fixed, quoteIfOdd } from '../core/text.ts';
 import type { ModelVersion } from '../server/index.node.ts';
-import { DATA, STUDY } from './flags.node.ts';
+import { DATA, EVALUATING, FITTING, STUDY } from './flags.node.ts';
 import { type AddCommand, asJson, runOnServer } from './running.node.ts';
 
 const AMENDMENT = new Option('--amendment <reason>', 'why, once the trial is frozen');
@@ -44,6 +44,13 @@ function addRegisterCommands(models: Command): void {
       }),
     );
 
+  command('train <kind>', 'evaluate and train on the study’s data so far, and register the result', [
+    ...EVALUATING,
+    ...FITTING,
+  ]).action((kind, options) =>
+    runOnServer(async (library, hooks) => describe(await library.trainModel(kind, { ...options, ...hooks }))),
+  );
+
   command('register <model>', 'add a model folder as the next version, inactive', [])
     .option('--report <folder>', 'what `unlit evaluate` wrote for it')
     .action((model, options) =>
@@ -68,7 +75,9 @@ function addRegisterCommands(models: Command): void {
 }
 
 export function addModelCommands(command: AddCommand): void {
-  addRegisterCommands(command('models', 'list, register, activate and roll back a study’s models', []));
+  addRegisterCommands(
+    command('models', 'list, train, register, activate and roll back a study’s models', []),
+  );
 
   command('deploy <model>', 'offer a photos or sensors model to a study’s phones', [
     ...DATA,

@@ -44,6 +44,8 @@ export const modelVersion = z.object({
   outputs: z.array(z.string()),
   /** How many people who may be in its training data have since been erased. Retrain it if any. */
   erasedSince: z.int(),
+  /** How far ahead a risk model looks, in milliseconds. */
+  horizon: z.number().nullable(),
   evaluation: evaluationGist.nullable(),
 });
 
@@ -60,7 +62,7 @@ export async function versionsOf(db: Db, study: string, kind?: VersionedKind): P
     .selectFrom('model_versions as own')
     .innerJoin('models', 'models.id', 'own.model')
     .select(['id', 'own.kind', 'version', 'created', 'maker', 'active', 'turn'])
-    .select(['outputs', 'erased_since', 'evaluation'])
+    .select(['outputs', 'erased_since', 'horizon', 'evaluation'])
     .where('own.study', '=', study)
     .orderBy('version', 'desc')
     .execute();
@@ -82,14 +84,15 @@ export async function versionsOf(db: Db, study: string, kind?: VersionedKind): P
 export async function addVersion(
   db: Db,
   study: string,
-  { id, kind, maker, evaluation }: Pick<ModelVersion, 'id' | 'kind' | 'maker' | 'evaluation'>,
+  { id, evaluation, ...entry }: Pick<ModelVersion, 'id' | 'kind' | 'maker' | 'horizon' | 'evaluation'>,
   now: number,
 ): Promise<number> {
+  const { kind, maker } = entry;
   const [latest] = await versionsOf(db, study, kind);
   const version = (latest?.version ?? 0) + 1;
   await db
     .insertInto('model_versions')
-    .values({ model: id, study, kind, version, maker, evaluation: evaluation && JSON.stringify(evaluation) })
+    .values({ ...entry, model: id, study, version, evaluation: evaluation && JSON.stringify(evaluation) })
     .execute();
   await audit(db, now, { actor: maker, action: `register ${kind} model ${version}`, study });
   return version;

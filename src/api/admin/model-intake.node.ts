@@ -4,6 +4,7 @@ import type { RunHooks } from '../../core/progress.ts';
 import { damagedModel, modelFiles, parseCard, readModel } from '../../signals/model-folder.node.ts';
 import { scorer as photoScorer } from '../../signals/photos/card.ts';
 import { scorer as postScorer } from '../../signals/posts/card.ts';
+import { scorer as riskScorer } from '../../signals/risk/card.ts';
 import { scorer as sensorScorer } from '../../signals/sensors/card.ts';
 import type { SavedModel } from '../../signals/signal.node.ts';
 import { addVersion, type ModelVersion, versionsOf } from '../../store/model-versions.node.ts';
@@ -15,27 +16,28 @@ import type { Db } from '../../store/tables.ts';
 import type { Change } from '../../store/trials.node.ts';
 import { type Evaluation, readEvaluation } from './model-evaluation.node.ts';
 
-export interface Candidate {
+export interface Candidate extends Traits {
   kind: VersionedKind;
   saved: SavedModel;
   evaluation: Evaluation | undefined;
-  outputs: string[];
 }
 
-/** Each checks that the card can be scored with, and gives what a phone may show of it. */
-const OUTPUTS: Record<VersionedKind, (saved: SavedModel, evaluation?: Evaluation) => string[]> = {
-  risk: () => [],
+type Traits = Pick<ModelVersion, 'outputs' | 'horizon'>;
+
+/** Each also checks that the card can be scored with. */
+const TRAITS: Record<VersionedKind, (saved: SavedModel, evaluation?: Evaluation) => Partial<Traits>> = {
+  risk: ({ card, file }) => ({ horizon: parseCard(riskScorer, card, file).horizon }),
   sensors({ card, file }, evaluation) {
     parseCard(sensorScorer, card, file);
-    return evaluation?.gist.outcome === 'beats' ? ['risk'] : [];
+    return { outputs: evaluation?.gist.outcome === 'beats' ? ['risk'] : [] };
   },
-  photos: ({ card, file }, evaluation) =>
-    parseCard(photoScorer, card, file)
-      .outputs.map(({ name }) => name)
-      .filter((name) => evaluation?.proven.includes(name)),
+  photos({ card, file }, evaluation) {
+    const names = parseCard(photoScorer, card, file).outputs.map(({ name }) => name);
+    return { outputs: names.filter((name) => evaluation?.proven.includes(name)) };
+  },
   posts({ card, file }) {
     parseCard(postScorer, card, file);
-    return [];
+    return {};
   },
 };
 
@@ -48,14 +50,14 @@ export async function readCandidate(
   const kind = MODEL_KINDS.find((known) => known === saved.card.signal);
   if (!kind) throw damagedModel(saved.file, 'this Unlit does not know its signal');
   const evaluation = report === undefined ? undefined : await readEvaluation(report, saved.card, hooks);
-  return { kind, saved, evaluation, outputs: OUTPUTS[kind](saved, evaluation) };
+  return { kind, saved, evaluation, outputs: [], horizon: null, ...TRAITS[kind](saved, evaluation) };
 }
 
 /** Adds it as the next version, inactive. `alongside` runs in the same transaction, and can undo it all. */
 export async function registerCandidate(
   store: Store,
   study: string,
-  { kind, saved, evaluation, outputs }: Candidate,
+  { kind, saved, evaluation, outputs, horizon }: Candidate,
   { actor, now }: Change,
   alongside?: (db: Db, added: { id: string; version: number }) => Promise<unknown>,
 ): Promise<ModelVersion> {
@@ -69,7 +71,7 @@ export async function registerCandidate(
     );
   const files = { ...modelFiles(saved.card, saved.graphs), ...evaluation?.files };
   return storeModel(store, study, { kind, outputs }, files, now, async (db, id) => {
-    const entry = { id, kind, maker: actor, evaluation: evaluation?.gist ?? null };
+    const entry = { id, kind, maker: actor, horizon, evaluation: evaluation?.gist ?? null };
     const version = await addVersion(db, study, entry, now);
     await alongside?.(db, { id, version });
     return (await versionsOf(db, study, kind))[0];

@@ -10,3 +10,4 @@ export {
   registerModel,
   rollBackModel,
 } from './register.node.ts';
+export { type TrainModelOptions, trainModel } from './training.node.ts';

@@ -7,6 +7,9 @@ export type VersionedKind = (typeof MODEL_KINDS)[number];
 export const JOB_STATES = ['queued', 'running', 'done', 'failed', 'cancelled', 'interrupted'] as const;
 export type JobState = (typeof JOB_STATES)[number];
 
+export const STAGES = ['copying', 'evaluating', 'training'] as const;
+export type Stage = (typeof STAGES)[number];
+
 export interface TrainingTables {
   model_versions: {
     /** An id in `models`. */
@@ -17,6 +20,8 @@ export interface TrainingTables {
     maker: string;
     /** Null where none was given, or it was deployed before evaluations were kept. */
     evaluation: Json | null;
+    /** How far ahead a risk model looks, in milliseconds. */
+    horizon: number | null;
     /** Orders the versions that have been active, latest highest. Null if it never was, or was rolled back. */
     turn: number | null;
   };
@@ -32,6 +37,9 @@ export interface TrainingTables {
     created: number;
     started: number | null;
     ended: number | null;
+    stage: Stage | null;
+    /** The share of that stage that is done. */
+    progress: number;
     notes: Json;
     problem: string | null;
     remedy: string | null;

@@ -1,0 +1,66 @@
+// The process of one training job. It is told the job once, and reports until it ends.
+import { runTraining, type Training } from '../../api/admin/training.node.ts';
+import { interrupted, messageOf, UnlitError } from '../../core/errors.ts';
+import { defaultJobs } from '../../core/pool.node.ts';
+import type { Stage } from '../../store/schema/training.ts';
+import { withStore } from '../../store/store.node.ts';
+import { updateJob } from '../../store/training-jobs.node.ts';
+
+export interface Order extends Training {
+  id: string;
+  data: string;
+  /** How far the server's clock is from the machine's. */
+  skew: number;
+}
+
+export type Failure = Pick<UnlitError, 'problem' | 'remedy'>;
+export type Report = { stage: Stage } | { progress: number } | { note: string } | { failure: Failure };
+
+const PROCESS_BYTES = 1e9;
+
+function send(report: Report): Promise<unknown> {
+  return new Promise((resolve) => process.send?.(report, undefined, undefined, resolve));
+}
+
+async function work({ id, data, skew, ...training }: Order, signal: AbortSignal): Promise<void> {
+  const now = (): number => Date.now() + skew;
+  // One core is left to the server.
+  const options = { ...training.options, jobs: Math.max(1, defaultJobs(PROCESS_BYTES) - 1) };
+  let percent = 0;
+  await withStore(data, (store) =>
+    runTraining(
+      store,
+      { ...training, options },
+      {
+        now,
+        signal,
+        onStage: (stage) => void send({ stage }),
+        onNote: (note) => void send({ note }),
+        onProgress(progress) {
+          if (percent !== Math.floor(100 * progress)) void send({ progress });
+          percent = Math.floor(100 * progress);
+        },
+        async onRegister(db, version) {
+          if (!(await updateJob(db, id, { state: 'done', ended: now(), version }))) throw interrupted();
+        },
+      },
+    ),
+  );
+}
+
+process.once('message', async (order: Order) => {
+  // If the server is killed, this stops the pool and removes the copy.
+  const controller = new AbortController();
+  process.once('disconnect', () => controller.abort());
+  await work(order, controller.signal).catch((error: unknown) => {
+    const { problem, remedy } =
+      error instanceof UnlitError
+        ? error
+        : {
+            problem: `Training broke down (${messageOf(error)}).`,
+            remedy: 'Try again, and report it if it recurs.',
+          };
+    return send({ failure: { problem, remedy } });
+  });
+  process.exit();
+});
