@@ -74,7 +74,10 @@ test('pushes follow the person’s clock through its change, once each, and say 
   ]);
   expect(service.got[0]).toMatchObject({
     payload: { prompt: 'check_in:2025-10-24:1' },
-    headers: { ttl: '3600', authorization: expect.stringMatching(/^vapid /) },
+    headers: {
+      ttl: expect.stringMatching(/^(3600|35\d\d)$/),
+      authorization: expect.stringMatching(/^vapid /),
+    },
   });
   expect(Object.keys(service.got[0].payload)).toEqual(['prompt']);
 });

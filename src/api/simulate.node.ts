@@ -8,6 +8,7 @@ import { simulatedForum } from '../simulate/forum.ts';
 import { type Simulation, simulateOptions } from '../simulate/options.ts';
 import { simulatedPhotos } from '../simulate/photos.node.ts';
 import { simulatedFiles } from '../simulate/study.ts';
+import { simulatedTrial } from '../simulate/trial/files.ts';
 import { listFolder } from '../study/folder.node.ts';
 import { readSettings } from '../study/settings.node.ts';
 import { splitHooks } from './hooks.ts';
@@ -32,14 +33,17 @@ export async function simulate(options: SimulateOptions): Promise<Simulation> {
   const simulation = parseOptions(simulateOptions, settings);
   await checkWritable(out);
   await refuseRealStudy(out);
-  await writeFolder(
-    out,
-    {
-      ...simulatedFiles(simulation, hooks.onProgress),
-      ...simulatedPhotos(simulation),
-      ...simulatedForum(simulation),
-    },
-    hooks.signal,
-  );
+  if (simulation.trial && simulation.afterDays === 0)
+    throw new UnlitError('usage', 'In a trial, people quit.', 'Give --after-days of 1 or more.');
+  const others = simulation.trial ? { ...simulation, photoDays: 0, members: 0 } : simulation;
+  // An earlier simulation in this folder may have been of the other kind.
+  const files = {
+    'sensors.csv': null,
+    'decisions.csv': null,
+    ...(simulation.trial ? simulatedTrial : simulatedFiles)(simulation, hooks.onProgress),
+    ...simulatedPhotos(others),
+    ...simulatedForum(others),
+  };
+  await writeFolder(out, files, hooks.signal);
   return simulation;
 }

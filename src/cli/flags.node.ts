@@ -129,6 +129,14 @@ export const SIMULATION = group('Options:', [
   ['--strength <0-1>', 'share of events that the planted signal precedes (default: 0.7)', number],
   ['--routine <0-1>', 'how closely events keep to usual hours (default: 0.7)', number],
   ['--pickup <0-1>', 'share of reports that show the phone being picked up (default: 1)', number],
+  ['--trial', 'a micro-randomised trial, with no sensors, photos or forum'],
+  ['--risk-ratio <0-1>', 'trial: the planted effect of a message on smoking (default: 0.7)', number],
+  [
+    '--reporting-bias <0-1>',
+    'trial: share of unlogged lapses that a message gets logged (default: 0.9)',
+    number,
+  ],
+  ['--control-arm', 'trial: half the people get no messages'],
 ]);
 
 export const DATA = group('Options:', [['--data <folder>', 'the server’s data (default: unlit-data)']]);

@@ -24,7 +24,7 @@ const DAYS_WITH_A_LONG_GAP = 0.4;
 const SPREAD_AROUND_USUAL_HOURS = 0.4;
 
 /** A Poisson process, so that one event says nothing about when the next will come. */
-function eventTimes(
+export function eventTimes(
   perDay: number,
   person: Person,
   [from, until]: Span,

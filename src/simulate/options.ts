@@ -22,6 +22,13 @@ export const simulateOptions = z.strictObject({
   routine: share.default(0.7),
   /** The share of reports for which the phone is seen being picked up. */
   pickup: share.default(1),
+  /** A micro-randomised trial, in place of the sensors, photos and forum. */
+  trial: z.boolean().default(false),
+  /** The planted effect: smoking in the hour after a message, over smoking without one. */
+  riskRatio: share.default(0.7),
+  /** The share of otherwise unlogged lapses that are logged after a message is opened. */
+  reportingBias: share.default(0.9),
+  controlArm: z.boolean().default(false),
 });
 
 export type Simulation = z.output<typeof simulateOptions>;
