@@ -1,8 +1,3 @@
-import { createECDH, randomBytes } from 'node:crypto';
-import { once } from 'node:events';
-import { createServer } from 'node:http';
-import { buffer } from 'node:stream/consumers';
-import ece from 'http_ece';
 import { afterEach, beforeEach, expect, test } from 'vitest';
 import { DAY, HOUR, MINUTE } from '../src/core/time.ts';
 import { serve } from '../src/server/index.node.ts';
@@ -10,38 +5,12 @@ import { openPusher } from '../src/server/prompts/push.node.ts';
 import { withStore } from '../src/store/store.node.ts';
 import { answersTo, SMOKE } from './support/answers.ts';
 import { parseCsv, read } from './support/files.ts';
+import { mockPushService } from './support/push.ts';
 import { startStudy } from './support/server.ts';
 
 let server, service, person;
 const local = (instant, timeZone) => new Date(instant).toLocaleString('sv', { timeZone }).slice(5, 16);
 const checkIn = (prompt, more) => answersTo('check_in', { logged_all: true }, { prompt: prompt.id, ...more });
-
-/** A push service that decrypts what it gets, and answers with `statuses` in turn. */
-async function mockPushService() {
-  const privateKey = createECDH('prime256v1');
-  const keys = { p256dh: privateKey.generateKeys('base64url'), auth: randomBytes(16).toString('base64url') };
-  const [got, statuses] = [[], []];
-  const http = createServer(async (request, response) => {
-    const payload = ece.decrypt(await buffer(request), {
-      version: 'aes128gcm',
-      privateKey,
-      authSecret: keys.auth,
-    });
-    got.push({ at: server.clock.now(), payload: JSON.parse(payload), headers: request.headers });
-    const status = statuses.shift() ?? 201;
-    if (status === 'drop') request.socket.destroy();
-    else response.writeHead(status).end();
-  });
-  await once(http.listen(0, '127.0.0.1'), 'listening');
-  const origin = `http://127.0.0.1:${http.address().port}`;
-  return {
-    origin,
-    got,
-    statuses,
-    subscription: { endpoint: `${origin}/one`, keys },
-    close: () => http.close(),
-  };
-}
 
 async function pass(milliseconds, step = 20 * MINUTE) {
   for (let left = milliseconds; left > 0; left -= step) {
@@ -56,7 +25,7 @@ async function reach(instant) {
 }
 
 beforeEach(async () => {
-  service = await mockPushService();
+  service = await mockPushService(() => server.clock.now());
   server = await startStudy({ pushOrigins: [service.origin] });
   await reach(Date.UTC(2025, 9, 24, 9));
   person = await server.join();
@@ -260,7 +229,7 @@ test('only known push services are allowed', async () => {
     'https://fcm.googleapis.com:8443/',
   ];
   expect([...known, ...others].filter(allows)).toEqual(known);
-  const other = await mockPushService();
+  const other = await mockPushService(() => server.clock.now());
   expect((await server.call('PUT /api/me/push', person.token, other.subscription)).status).toBe(400);
   other.close();
 });

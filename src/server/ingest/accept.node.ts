@@ -108,11 +108,12 @@ async function acceptAnswers(
       : asked?.surveys[own.survey];
   if (!survey?.items) throw new Rejection('The protocol had no such survey.');
   reject(faultIn(survey.items, own.answers));
+  // Also where the answer turns out to be too late, since the app has said that the team is told.
+  await raiseAlerts(store.db, person, own);
   const unprompted = own.survey === 'baseline' ? 'scheduled' : 'report';
   const trigger = own.prompt ? await answerPrompt(store.db, person, record, own.prompt) : unprompted;
   const stored = { ...own, received, trigger };
   await saveRecord(store.db, person.id, stored);
-  await raiseAlerts(store.db, person, stored);
   await decideSoon(store.db, person, stored);
   return photo && survey.photo ? keepPhoto(store, person, own.id, photo, jpeg) : undefined;
 }

@@ -2,6 +2,7 @@ import { activeModels } from '../../store/models.node.ts';
 import type { Person } from '../../store/participants.ts';
 import { savePhoto } from '../../store/photo-files.node.ts';
 import type { Store } from '../../store/store.node.ts';
+import { queuePhoto } from '../../store/unscored.ts';
 import { mayCollect } from '../../trial/consent.ts';
 import type { PhoneRecord } from '../../trial/uploads.ts';
 
@@ -53,6 +54,7 @@ export async function keepPhoto(
       })
       .execute();
   }
+  if (features) await queuePhoto(store.db, person.id, id);
   if (offered && !features)
     return 'The answers were kept, but the photo’s features are not from the study’s backbone.';
   return wantsFile && !jpeg ? 'The answers were kept, but the photo is not a readable JPEG.' : undefined;

@@ -2,7 +2,8 @@
 import { DAY, MINUTE } from '../../core/time.ts';
 import type { Person } from '../../store/participants.ts';
 import type { Stored } from '../../store/records.ts';
-import type { Db } from '../../store/tables.ts';
+import { type Grant, grantsOf, rankOf } from '../../store/staff.node.ts';
+import type { Db, Rank, Tables } from '../../store/tables.ts';
 import { alertsFor } from '../../trial/alerts.ts';
 import type { Services } from '../route.ts';
 
@@ -10,7 +11,7 @@ import type { Services } from '../route.ts';
 export async function raiseAlerts(
   db: Db,
   person: Person,
-  { id, time, survey, answers }: Stored<'answers'>,
+  { id, time, survey, answers }: Pick<Stored<'answers'>, 'id' | 'time' | 'survey' | 'answers'>,
 ): Promise<void> {
   const rules = alertsFor(person.protocol, survey, answers);
   for (const item of new Set(rules.map((rule) => rule.item))) {
@@ -30,6 +31,7 @@ export async function raiseAlerts(
         answer: JSON.stringify(answers[item]),
         notify: JSON.stringify([...notify]),
       })
+      .onConflict((on) => on.doNothing())
       .execute();
   }
 }
@@ -51,22 +53,28 @@ export async function pushAlerts(
     .where('acknowledged', 'is', null)
     .execute();
   if (waiting.length === 0) return;
-  const namesIn = ({ notify }: { notify: string }): string[] => JSON.parse(notify);
-  const devices = await db
-    .selectFrom('staff_push')
-    .selectAll()
-    .where('name', 'in', [...new Set(waiting.flatMap(namesIn))])
-    .execute();
-  const reached = new Set<string>();
-  for (const { endpoint, name, subscription } of devices) {
+  const devices = await db.selectFrom('staff_push').selectAll().execute();
+  const grants = new Map<string, Grant[]>();
+  for (const { name } of devices) grants.set(name, await grantsOf(db, name));
+  const recipients = ({ study, notify }: Tables['alerts']): typeof devices => {
+    const rankIn = (name: string): Rank | undefined => rankOf(grants.get(name) ?? [], study);
+    const named = devices.filter(({ name }) => rankIn(name) && JSON.parse(notify).includes(name));
+    // A misspelt name, or someone who has left, must not leave it unseen.
+    return named.length > 0 ? named : devices.filter(({ name }) => (rankIn(name) ?? 'analyst') !== 'analyst');
+  };
+  const reached = new Set<Tables['staff_push']>();
+  for (const device of new Set(waiting.flatMap(recipients))) {
+    const { endpoint, subscription } = device;
     if (now() - (failed.get(endpoint) ?? 0) < RETRY_AFTER) continue;
     const outcome = await pusher.send(JSON.parse(subscription), { alert: true }, DAY);
     log('push', { to: 'staff', outcome });
-    if (outcome === 'pushed') reached.add(name);
+    if (outcome === 'pushed') reached.add(device);
     else failed.set(endpoint, now());
     if (outcome === 'gone') await db.deleteFrom('staff_push').where('endpoint', '=', endpoint).execute();
   }
-  for (const { participant, id } of waiting.filter((own) => namesIn(own).some((name) => reached.has(name))))
+  for (const { participant, id } of waiting.filter((own) =>
+    recipients(own).some((device) => reached.has(device)),
+  ))
     await db
       .updateTable('alerts')
       .set({ pushed: 1 })

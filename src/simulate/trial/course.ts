@@ -46,7 +46,12 @@ export function courseOf(quitter: Quitter, protocol: Protocol, arm: Arm | null, 
     for (const draft of drafts) {
       const trigger =
         draft.kind === 'answers' ? (triggers.get(String(draft.prompt)) ?? 'scheduled') : 'report';
-      const record = { ...draft, id: `${id}-${course.records.length + 1}`, received: draft.time, trigger };
+      const record = {
+        ...draft,
+        id: `${id}-${course.records.length + 1}`,
+        received: draft.time,
+        trigger,
+      } as Received;
       course.records.push(record);
       waiting.push(record);
     }

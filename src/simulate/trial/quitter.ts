@@ -33,7 +33,7 @@ function timeOfDay(hour: number): string {
 export class Quitter {
   readonly person: Person;
   readonly #simulation: Simulation;
-  readonly #protocol: Protocol;
+  readonly protocol: Protocol;
   readonly #lives = new Map<number, Life>();
   readonly #messages: { time: number; helps: boolean }[] = [];
 
@@ -49,7 +49,7 @@ export class Quitter {
       days: Array.from({ length: untilQuitting + protocol.follow_up_days }, (_, day) => start + day),
       quitDay: start + untilQuitting,
     };
-    [this.#simulation, this.#protocol] = [simulation, protocol];
+    [this.#simulation, this.protocol] = [simulation, protocol];
   }
 
   get settings(): Omit<Settings, 'prompts'> {
@@ -143,7 +143,7 @@ export class Quitter {
   answer({ id, survey, due, since }: Asked, time: number, protocolVersion = 1): Draft[] {
     const random = this.#random('answer', survey, Math.floor(due / MINUTE));
     if (!random.chance(ANSWERED)) return [];
-    const { follow_ups, surveys } = this.#protocol;
+    const { follow_ups, surveys } = this.protocol;
     const smokedSince = (from: number, until = time): boolean => this.cigarettes(from, until).length > 0;
     const graceEnd = this.person.clock.instant(
       (Number(this.person.quitDay) + Number(follow_ups?.grace_days)) * DAY,
