@@ -18,11 +18,14 @@ export function addServerCommands(command: AddCommand): void {
     );
 
   command('serve', 'run the study server until Ctrl-C', [...DATA, ...SERVING]).action((options) =>
-    runOnServer(async (library, { signal, onNote }) => {
-      const { url, studies, close } = await library.serve(options);
-      process.stdout.write(`Serving ${studies.length > 0 ? allOf(studies) : 'no study yet'} at ${url}\n`);
-      if (studies.length === 0)
-        onNote?.('Add one: unlit protocol sensors > study.yaml, then unlit study study.yaml');
+    runOnServer(async (library, { signal }) => {
+      const { url, studies, setUpLink, close } = await library.serve(options);
+      const next = setUpLink
+        ? `Make the first admin at this link, which works once:\n${setUpLink}`
+        : `Staff sign in at ${options.url?.replace(/\/$/, '') ?? url}/dashboard/`;
+      process.stdout.write(
+        `Serving ${studies.length > 0 ? allOf(studies) : 'no study yet'} at ${url}\n${next}\n`,
+      );
       if (signal && !signal.aborted) await once(signal, 'abort');
       await close();
       return '';
@@ -39,6 +42,12 @@ export function addServerCommands(command: AddCommand): void {
       runOnServer(
         async (library) => `${(await library.setStaff(name, options)) ?? 'Their access has ended.'}\n`,
       ),
+    );
+
+  command('password <name>', 'print a link at which a member of staff chooses a new password', DATA)
+    .option('--url <address>', 'where they reach the server (default: http://localhost:8080)')
+    .action((name, options) =>
+      runOnServer(async (library) => `${await library.passwordLink(name, options)}\n`),
     );
 
   command('export', 'write a study on the server as a study folder', [...DATA, ...STUDY])

@@ -1,6 +1,6 @@
 import { findPerson } from '../store/participants.ts';
 import { hashOf } from '../store/secrets.node.ts';
-import { holderOf, isUnblinded, rankOf } from '../store/staff.node.ts';
+import { grantsOf, type Holder, holderOf, isUnblinded, rankOf } from '../store/staff.node.ts';
 import { type Db, RANKS, type Rank } from '../store/tables.ts';
 import { Refusal } from './problems.ts';
 import type { Access, Callers, Staff } from './route.ts';
@@ -9,8 +9,12 @@ function unknown(): never {
   throw new Refusal('unauthorised', 'This needs a valid token.');
 }
 
-async function staffFor(db: Db, hash: string, least: Rank, study: string | undefined): Promise<Staff> {
-  const { name, grants } = (await holderOf(db, hash)) ?? unknown();
+async function staffFor(
+  db: Db,
+  { name, grants }: Holder,
+  least: Rank,
+  study: string | undefined,
+): Promise<Staff> {
   const role = rankOf(grants, study);
   if (!role) throw new Refusal('forbidden', 'This is not your study.');
   if (RANKS.indexOf(role) < RANKS.indexOf(least))
@@ -41,5 +45,16 @@ export async function callerFor(
       (await db.selectFrom('loggers').selectAll().where('hash', '=', hash).executeTakeFirst()) ?? unknown();
     return { ...((await findPerson(db, participant)) ?? unknown()), source };
   }
-  return staffFor(db, hash, access, study);
+  return staffFor(db, (await holderOf(db, hash)) ?? unknown(), access, study);
+}
+
+/** Whoever is signed in to the dashboard has all the roles of their name. */
+export async function signedInStaff(
+  db: Db,
+  name: string | undefined,
+  least: Rank,
+  study?: string,
+): Promise<Staff> {
+  if (name === undefined) throw new Refusal('unauthorised', 'Sign in, or give a valid token.');
+  return staffFor(db, { name, grants: await grantsOf(db, name) }, least, study);
 }

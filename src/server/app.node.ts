@@ -1,17 +1,12 @@
 import { fileURLToPath } from 'node:url';
 import { serveStatic } from '@hono/node-server/serve-static';
-import { type Context, Hono, type MiddlewareHandler } from 'hono';
-import { bodyLimit } from 'hono/body-limit';
+import { Hono } from 'hono';
 import { secureHeaders } from 'hono/secure-headers';
-import { callerFor } from './access.node.ts';
-import { addressOf, limiter, type Rates } from './limits.node.ts';
-import { firstIssue, Refusal, refuseIfTheirs } from './problems.ts';
-import { isForStaff, type Route, type Services } from './route.ts';
-import { ROUTES } from './routes.node.ts';
+import type { Rates } from './limits.node.ts';
+import { Refusal } from './problems.ts';
+import type { Services } from './route.ts';
+import { addRoutes, type Env } from './router.node.ts';
 
-type Env = { Variables: { route: string; caller: unknown; arrived: number; policy: string | null } };
-
-const USUAL_BYTES = 64e3;
 /** Each web app's address, and its folder in `dist/web`. */
 const WEB_APPS = { '/app': 'participant', '/dashboard': 'dashboard' };
 const SELF = ["'self'"];
@@ -44,69 +39,7 @@ const SECURE_HEADERS = secureHeaders({
   },
 });
 
-async function bodyOf(context: Context, { body }: Route): Promise<unknown> {
-  if (!body) return undefined;
-  const content = await context.req.json().catch(() => {
-    throw new Refusal('bad-request', 'The body is not JSON.');
-  });
-  const { data, error } = body.safeParse(content);
-  if (error) throw new Refusal('bad-request', firstIssue(error));
-  return data;
-}
-
-function addRoutes(app: Hono<Env>, services: Services, rates: Rates): void {
-  const [countToken, countAddress] = [rates.perToken, rates.perAddress].map(limiter);
-  for (const own of ROUTES) {
-    const { access, signed, bytes = USUAL_BYTES } = own;
-    // Before the body is read, so that a stranger cannot make the server hold one.
-    const admit: MiddlewareHandler<Env> = async (context, next) => {
-      context.set('route', own.path);
-      context.set('arrived', services.now());
-      const token =
-        (access === 'logger'
-          ? context.req.param('token')
-          : context.req.header('authorization')?.replace(/^bearer /i, '')) ?? '';
-      const caller = await callerFor(services.store.db, access, token, context.req.param('study')).catch(
-        async (error: unknown) => {
-          await countAddress(addressOf(context));
-          throw error;
-        },
-      );
-      if (!signed) await (caller ? countToken(token) : countAddress(addressOf(context)));
-      context.set('caller', caller);
-      await next();
-      if (signed && context.error) await countAddress(addressOf(context));
-    };
-    const onError = (): never => {
-      throw new Refusal('too-large', `The body is past the limit of ${bytes / 1000} kB.`);
-    };
-    app.on(
-      own.method,
-      own.path.replace(/\{(\w+)\}/g, ':$1'),
-      admit,
-      bodyLimit({ maxSize: bytes, onError }),
-      async (context) => {
-        const call = {
-          ...services,
-          caller: context.get('caller') as never,
-          params: context.req.param(),
-          query: context.req.query(),
-          request: context.req.raw,
-          arrived: context.get('arrived'),
-          body: await bodyOf(context, own),
-        };
-        const result = await (isForStaff(access) ? own.handle(call).catch(refuseIfTheirs) : own.handle(call));
-        if (result instanceof Response) {
-          context.set('policy', result.headers.get('content-security-policy'));
-          return result;
-        }
-        return result === undefined ? context.body(null, 204) : context.json(result);
-      },
-    );
-  }
-}
-
-export function createApp(services: Services, rates: Rates): Hono<Env> {
+export function createApp(services: Services, rates: Rates, publicUrl: string | undefined): Hono<Env> {
   const app = new Hono<Env>();
   app.use(async (context, next) => {
     const started = performance.now();
@@ -126,7 +59,7 @@ export function createApp(services: Services, rates: Rates): Hono<Env> {
       services.log('request', { method, route, status, ms: Math.round(performance.now() - started) });
   });
   app.use(SECURE_HEADERS);
-  addRoutes(app, services, rates);
+  addRoutes(app, services, rates, publicUrl);
   app.get('/', (context) => context.redirect('/app/'));
   for (const [base, folder] of Object.entries(WEB_APPS)) {
     // The same place from `src/server` and from `dist/server`.

@@ -1,6 +1,6 @@
 export { type ExportOptions, exportStudy } from '../api/admin/export.node.ts';
 export * from '../api/admin/models.node.ts';
-export { type InviteOptions, invite, type StaffOptions, setStaff } from '../api/admin/people.node.ts';
+export * from '../api/admin/people.node.ts';
 export {
   type StudyOptions,
   saveStudy,

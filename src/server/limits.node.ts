@@ -27,3 +27,24 @@ export function limiter(perMinute: number): (key: string) => Promise<unknown> {
       throw new Refusal('too-many', 'Too many requests. Try again in a minute.');
     });
 }
+
+/**
+ * Counts a guess at an account's password before it is checked, so that many at once gain nothing, and returns a way
+ * to take back one that was right. One address alone cannot lock the owner out.
+ */
+export function guessLimiter(): (account: string, address: string) => Promise<() => Promise<unknown>> {
+  const [fromOne, fromAll] = [10, 50].map((points) => new RateLimiterMemory({ points, duration: 15 * 60 }));
+  return async (account, address) => {
+    const pair = `${account} ${address}`;
+    await fromOne
+      .consume(pair)
+      .then(() => fromAll.consume(account))
+      .catch(() => {
+        throw new Refusal(
+          'too-many',
+          'Too many wrong passwords. Try again in 15 minutes, or ask an admin for a link.',
+        );
+      });
+    return () => Promise.all([fromOne.delete(pair), fromAll.reward(account)]);
+  };
+}

@@ -3,6 +3,7 @@ import type { Person } from '../store/participants.ts';
 import type { Grant } from '../store/staff.node.ts';
 import type { Store } from '../store/store.node.ts';
 import { RANKS, type Rank } from '../store/tables.ts';
+import type { Sessions } from './accounts/sessions.node.ts';
 import type { Pusher } from './prompts/push.node.ts';
 
 /** What every request and job works with. */
@@ -47,6 +48,11 @@ export interface Call<A extends Access, Body> extends Services {
   request: Request;
   /** When the request began to come in, which on a slow line is long before its body has. */
   arrived: number;
+  /** The sender's, for counting guesses. */
+  address: string;
+  /** Where phones reach the server, if `serve` was told. */
+  publicUrl: string | undefined;
+  sessions: Sessions;
 }
 
 /** One definition serves the router, the access check and the OpenAPI document. */

@@ -7,6 +7,7 @@ import { messageOf, UnlitError } from '../core/errors.ts';
 import { parseOptions } from '../core/options.ts';
 import { SECOND } from '../core/time.ts';
 import { dataOptions, publicUrl } from '../store/options.ts';
+import { issueFirstAdminLink } from '../store/staff-links.node.ts';
 import { openStore } from '../store/store.node.ts';
 import { createApp } from './app.node.ts';
 import { startChores } from './chores.node.ts';
@@ -37,6 +38,8 @@ export type ServeOptions = z.input<typeof serveOptions> & {
 export interface Server {
   url: string;
   studies: string[];
+  /** While no admin can sign in: a link, good once and for a day, that makes one. Keep it out of logs. */
+  setUpLink?: string;
   /** Scores, decides and sends what is due now, without waiting for the timer. */
   tick(): Promise<void>;
   /** Finishes the requests in hand, then closes the database. */
@@ -66,7 +69,7 @@ export async function serve({
     wake: (name) => chores.wake(name),
     pusher: await openPusher(store.db, url, pushOrigins),
   };
-  const app = createApp(services, { ...DEFAULT_RATES, perToken: rateLimit });
+  const app = createApp(services, { ...DEFAULT_RATES, perToken: rateLimit }, url);
   const http = createAdaptorServer({ fetch: app.fetch }) as HttpServer;
   await once(http.listen(port, host), 'listening').catch(async (error: unknown) => {
     await store.db.destroy();
@@ -94,8 +97,11 @@ export async function serve({
   };
   const { address, family, port: taken } = http.address() as AddressInfo;
   log('started', { port: taken });
+  const ownUrl = `http://${family === 'IPv6' ? `[${address}]` : address}:${taken}`;
+  const setUpPath = await issueFirstAdminLink(store.db);
   return {
-    url: `http://${family === 'IPv6' ? `[${address}]` : address}:${taken}`,
+    url: ownUrl,
+    setUpLink: setUpPath && (url ?? ownUrl.replace(/0\.0\.0\.0|\[::\]/, 'localhost')) + setUpPath,
     studies: (await store.db.selectFrom('studies').select('id').orderBy('id').execute()).map(({ id }) => id),
     tick: chores.tick,
     close: () => (closing ??= shutDown()),

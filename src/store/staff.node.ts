@@ -1,18 +1,30 @@
 // Who holds which role where. Each row of `staff` is one role, and has a token of its own.
+import { z } from 'zod';
 import { quote, UnlitError } from '../core/errors.ts';
 import { newToken } from '../trial/codes.ts';
+import { removeAccount } from './accounts.node.ts';
 import { audit } from './audit.node.ts';
 import { hashOf } from './secrets.node.ts';
-import { type Db, RANKS, type Rank, type Role } from './tables.ts';
+import { type Db, RANKS, type Rank, ROLES, type Role } from './tables.ts';
 import type { Change } from './trials.node.ts';
 
 export const COMMAND_LINE = 'command line';
 
-/** An admin's has no study. */
-export interface Grant {
-  role: Role;
-  study: string | null;
-}
+export const grantList = z
+  .array(
+    z
+      .strictObject({ role: z.enum(ROLES), study: z.string().nullable().default(null) })
+      .refine(
+        ({ role, study }) => (role === 'admin') === (study === null),
+        'Every role but admin needs a study',
+      ),
+  )
+  .refine(
+    (grants) => new Set(grants.map(({ study }) => study)).size === grants.length,
+    'Give one role in each study',
+  );
+
+export type Grant = z.output<typeof grantList>[number];
 
 export interface Holder {
   name: string;
@@ -52,6 +64,29 @@ export function checkName(name: string): void {
     );
 }
 
+/** Returns the role's token. `db` is a transaction. */
+export async function addRole(
+  db: Db,
+  name: string,
+  { role, study }: Grant,
+  { actor, now }: Change,
+): Promise<string> {
+  const token = newToken();
+  await db
+    .insertInto('staff')
+    .values({ hash: hashOf(token), name, role, study, created: now })
+    .execute();
+  await audit(db, now, { actor, action: `give ${name} the role ${role}`, study: study ?? undefined });
+  return token;
+}
+
+/** Ends whatever rested on a role that is gone. */
+async function endLeftovers(db: Db, name: string): Promise<void> {
+  const rank = rankOf(await grantsOf(db, name));
+  if (rank !== 'admin') await db.deleteFrom('staff_links').where('issuer', '=', name).execute();
+  if (!rank) await removeAccount(db, name);
+}
+
 /**
  * Replaces a person's role in a study or, with no study, all their roles, and returns the new role's token.
  * `db` is a transaction.
@@ -60,7 +95,7 @@ export async function setRole(
   db: Db,
   name: string,
   { role, study }: { role: Role | 'none'; study: string | null },
-  { actor, now }: Change,
+  change: Change,
 ): Promise<string | undefined> {
   let earlier = db.deleteFrom('staff').where('name', '=', name);
   // An admin may be named unblinded and stay one. Any other lesser role must not leave an admin's token alive.
@@ -69,12 +104,35 @@ export async function setRole(
   const { numDeletedRows } = await earlier.executeTakeFirstOrThrow();
   if (role === 'none' && numDeletedRows === 0n)
     throw new UnlitError('bad-input', `${quote(name)} has no such access.`, 'Check the spelling.');
-  await audit(db, now, { actor, action: `give ${name} the role ${role}`, study: study ?? undefined });
-  if (role === 'none') return undefined;
-  const token = newToken();
-  await db
-    .insertInto('staff')
-    .values({ hash: hashOf(token), name, role, study, created: now })
-    .execute();
+  if (role === 'none')
+    await audit(db, change.now, {
+      actor: change.actor,
+      action: `give ${name} the role none`,
+      study: study ?? undefined,
+    });
+  const token = role === 'none' ? undefined : await addRole(db, name, { role, study }, change);
+  await endLeftovers(db, name);
   return token;
+}
+
+/** Makes these a person's only roles. One that stays keeps its token. `db` is a transaction. */
+export async function setGrants(
+  db: Db,
+  name: string,
+  wanted: readonly Grant[],
+  change: Change,
+): Promise<void> {
+  const isIn = (grants: readonly Grant[], { role, study }: Grant): boolean =>
+    grants.some((other) => other.role === role && other.study === study);
+  const held = await db.selectFrom('staff').selectAll().where('name', '=', name).execute();
+  for (const { hash, role, study } of held.filter((grant) => !isIn(wanted, grant))) {
+    await db.deleteFrom('staff').where('hash', '=', hash).execute();
+    await audit(db, change.now, {
+      actor: change.actor,
+      action: `take the role ${role} from ${name}`,
+      study: study ?? undefined,
+    });
+  }
+  for (const grant of wanted) if (!isIn(held, grant)) await addRole(db, name, grant, change);
+  await endLeftovers(db, name);
 }

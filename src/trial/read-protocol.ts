@@ -1,5 +1,5 @@
 import { LineCounter, parseDocument } from 'yaml';
-import { UnlitError } from '../core/errors.ts';
+import { messageOf, UnlitError } from '../core/errors.ts';
 import { STUDY_FORMAT } from '../study/format.ts';
 import { type Protocol, protocolSchema } from './protocol.ts';
 
@@ -15,8 +15,15 @@ export function readProtocol(text: string, file: string): Protocol {
     throw new UnlitError('bad-input', problem, remedy, { file, row: lineCounter.linePos(offset).line || 1 });
   };
   for (const { message, pos } of document.errors) fail(`${message}.`, pos[0]);
+  let written: unknown;
+  try {
+    written = document.toJS();
+  } catch (error) {
+    // An alias with no anchor, or so many that they would fill the memory.
+    fail(`${messageOf(error)}.`);
+  }
   // An export's study.yaml can start the next study.
-  const { exported: _, ...content } = Object(document.toJS());
+  const { exported: _, ...content } = Object(written);
   if (content.format > STUDY_FORMAT)
     fail(
       `The study has format ${content.format}, and this Unlit reads up to ${STUDY_FORMAT}.`,

@@ -7,7 +7,8 @@ import type { RunHooks } from '../../core/progress.ts';
 import { createInvitations, MOST_INVITATIONS } from '../../store/invitations.node.ts';
 import { dataOptions, publicUrl } from '../../store/options.ts';
 import { hashOf } from '../../store/secrets.node.ts';
-import { COMMAND_LINE, checkName, setRole } from '../../store/staff.node.ts';
+import { COMMAND_LINE, checkName, grantList, setGrants, setRole } from '../../store/staff.node.ts';
+import { issueDemoLink, issuePasswordLink } from '../../store/staff-links.node.ts';
 import { withStore } from '../../store/store.node.ts';
 import { chooseStudy } from '../../store/studies.ts';
 import { ROLES } from '../../store/tables.ts';
@@ -25,6 +26,11 @@ const staffOptions = dataOptions.extend({
   role: z.enum([...ROLES, 'none'], { error: `Use ${ROLES.join(', ')} or none` }),
 });
 
+const linkOptions = inviteOptions.pick({ data: true, url: true });
+const demoOptions = linkOptions.extend({ roles: grantList.min(1) });
+
+export type LinkOptions = z.input<typeof linkOptions>;
+export type DemoLinkOptions = z.input<typeof demoOptions>;
 export type InviteOptions = z.input<typeof inviteOptions> & RunHooks;
 export type StaffOptions = z.input<typeof staffOptions> & RunHooks;
 
@@ -63,6 +69,34 @@ export async function setStaff(name: string, options: StaffOptions): Promise<str
     store.db.transaction().execute(async (db) => {
       const study = role === 'admin' || (role === 'none' && !named) ? null : await chooseStudy(db, named);
       return setRole(db, name, { role, study }, { actor: COMMAND_LINE, now: Date.now() });
+    }),
+  );
+}
+
+/** A link, good once and for three days, at which a member of staff chooses their password for the dashboard. */
+export async function passwordLink(name: string, options: LinkOptions = {}): Promise<string> {
+  const { data, url } = parseOptions(linkOptions, options);
+  const change = { actor: COMMAND_LINE, now: Date.now() };
+  return (
+    url +
+    (await withStore(data, ({ db }) =>
+      db.transaction().execute((own) => issuePasswordLink(own, name, change)),
+    ))
+  );
+}
+
+/**
+ * Gives `name` exactly these roles, and returns a link that signs them in with no password until the next such link
+ * is made. Every study in the folder must be simulated, and no real one can be added afterwards.
+ */
+export async function demoLink(name: string, options: DemoLinkOptions): Promise<string> {
+  const { data, url, roles } = parseOptions(demoOptions, options);
+  checkName(name);
+  return withStore(data, (store) =>
+    store.db.transaction().execute(async (db) => {
+      for (const { study } of roles) if (study !== null) await chooseStudy(db, study);
+      await setGrants(db, name, roles, { actor: COMMAND_LINE, now: Date.now() });
+      return url + (await issueDemoLink(db, name));
     }),
   );
 }

@@ -1,6 +1,8 @@
 // What the dashboard's frame needs to know of the person looking, and of the study that they have open.
 import { z } from 'zod';
+import { namesWithPasswords } from '../../store/accounts.node.ts';
 import { rankOf } from '../../store/staff.node.ts';
+import { isDemo } from '../../store/staff-links.node.ts';
 import { protocolOf, type Versioned } from '../../store/studies.ts';
 import { RANKS } from '../../store/tables.ts';
 import { isBlinded, milestonesOf } from '../../store/trials.node.ts';
@@ -10,6 +12,12 @@ import { route } from '../route.ts';
 const viewer = z.object({
   name: z.string(),
   isAdmin: z.boolean(),
+  hasPassword: z.boolean(),
+  /** Whether this server takes only simulated studies. */
+  isDemo: z.boolean(),
+  /** Where phones reach the server, if it was told. */
+  publicUrl: z.string().optional(),
+  pushKey: z.string(),
   studies: z.array(z.object({ id: z.string(), title: z.string() })),
 });
 
@@ -39,12 +47,20 @@ export const viewerRoutes = [
     summary: 'Your name and your studies',
     access: 'analyst',
     returns: viewer,
-    async handle({ store: { db }, caller: { name, role, grants } }) {
+    async handle({ store: { db }, caller: { name, role, grants }, publicUrl, pusher }) {
       const all = await db.selectFrom('studies').select('id').orderBy('id').execute();
       const studies = all
         .filter(({ id }) => rankOf(grants, id))
         .map(async ({ id }) => ({ id, title: ((await protocolOf(db, id)) as Versioned).protocol.title }));
-      return { name, isAdmin: role === 'admin', studies: await Promise.all(studies) };
+      return {
+        name,
+        isAdmin: role === 'admin',
+        hasPassword: (await namesWithPasswords(db)).includes(name),
+        isDemo: await isDemo(db),
+        publicUrl,
+        pushKey: pusher.publicKey,
+        studies: await Promise.all(studies),
+      };
     },
   }),
   route({

@@ -1,0 +1,92 @@
+import { sql } from 'kysely';
+import { z } from 'zod';
+import type { Db } from '../../store/tables.ts';
+import { firstIssue, Refusal } from '../problems.ts';
+import { route } from '../route.ts';
+
+const PAGE = 50;
+/** No index helps to find words, so one request looks through no more entries than this. */
+const MOST_SEARCHED = 50_000;
+
+const entry = z.object({
+  time: z.number(),
+  actor: z.string(),
+  action: z.string(),
+  study: z.string().nullable(),
+  participant: z.string().nullable(),
+});
+/** `next` goes in the following request as `after`. A search for words may give a short page that has one. */
+const page = z.object({ entries: z.array(entry), next: z.string().nullable() });
+const filters = z
+  .object({
+    study: z.string(),
+    actor: z.string(),
+    participant: z.string(),
+    words: z.string().max(200),
+    until: z.coerce.number(),
+    after: z.string().regex(/^\d+(\.\d+)?_[\w-]*$/),
+  })
+  .partial();
+
+export type AuditPage = z.output<typeof page>;
+
+async function pageOf(
+  db: Db,
+  { words, until, after, ...exact }: z.output<typeof filters>,
+): Promise<AuditPage> {
+  let query = db
+    .selectFrom('audit')
+    .where((is) => is.and(exact))
+    .orderBy('time', 'desc');
+  if (until !== undefined) query = query.where('time', '<', until);
+  if (after) {
+    const [time, id] = [Number.parseFloat(after), after.split('_')[1]];
+    query = query.where('time', '<=', time).where((is) => is.or([is('time', '<', time), is('id', '<', id)]));
+  }
+  const furthest = words
+    ? await query.select('time').limit(1).offset(MOST_SEARCHED).executeTakeFirst()
+    : undefined;
+  if (furthest) query = query.where('time', '>=', furthest.time);
+  if (words)
+    query = query.where(
+      sql<boolean>`lower(action) like lower(${`%${words.replace(/[!%_]/g, '!$&')}%`}) escape '!'`,
+    );
+  const rows = await query
+    .selectAll()
+    .orderBy('id', 'desc')
+    .limit(PAGE + 1)
+    .execute();
+  const last = rows.length > PAGE ? rows[PAGE - 1] : furthest && { ...furthest, id: '' };
+  return {
+    entries: rows.slice(0, PAGE).map(({ id: _, ...rest }) => rest),
+    next: last ? `${last.time}_${last.id}` : null,
+  };
+}
+
+export const auditRoutes = [
+  route({
+    method: 'get',
+    path: '/api/audit',
+    summary: 'Who viewed, exported, changed or erased what, newest first',
+    access: 'admin',
+    returns: z.array(entry),
+    handle: ({ store }) =>
+      store.db
+        .selectFrom('audit')
+        .select(['time', 'actor', 'action', 'study', 'participant'])
+        .orderBy('time', 'desc')
+        .execute(),
+  }),
+  route({
+    method: 'get',
+    path: '/api/audit/page',
+    summary: `The same, ${PAGE} at a time. The query may have ${Object.keys(filters.shape).join(', ')}`,
+    access: 'admin',
+    returns: page,
+    async handle({ store, query }) {
+      const { data, error } = filters.safeParse(query);
+      if (error) throw new Refusal('bad-request', firstIssue(error));
+      return pageOf(store.db, data);
+    },
+  }),
+];
