@@ -39,6 +39,7 @@ describe('access', () => {
       participant: person.token,
       logger: path.split('/').at(-1),
       analyst: await server.staff('Ada', 'analyst', 'sensors'),
+      unblinded: await server.staff('Una', 'unblinded', 'sensors'),
       coordinator: await server.staff('Cal', 'coordinator', 'sensors'),
       'other study': await server.staff('Oli', 'coordinator', 'other'),
       admin: await server.staff('Root', 'admin'),
@@ -141,7 +142,11 @@ describe('access', () => {
         expect(status).toBeLessThan(500);
         if (status !== 401 && status !== 403) admitted.push(who);
       }
-      expect([route, admitted]).toEqual([route, allowed]);
+      // An unblinded member of staff may call whatever an analyst may.
+      expect([route, admitted]).toEqual([
+        route,
+        allowed.flatMap((who) => (who === 'analyst' ? [who, 'unblinded'] : who)),
+      ]);
       if (!route.endsWith('device')) continue;
       expect((await server.call('GET /api/me', person.token)).status).toBe(401);
       await server.call('POST /api/recover', undefined, person.request);

@@ -28,7 +28,7 @@ export async function startStudy({
     },
   };
   const logs = [];
-  const { url, tick, close } = await library.serve({
+  const { url, setUpLink, tick, close } = await library.serve({
     data,
     port: 0,
     now: clock.now,
@@ -92,7 +92,22 @@ export async function startStudy({
     return out;
   }
   return {
-    ...{ url, data, study, backbone, yaml, clock, logs, tick, close, call, invite, save, exported },
+    ...{
+      url,
+      setUpLink,
+      data,
+      study,
+      backbone,
+      yaml,
+      clock,
+      logs,
+      tick,
+      close,
+      call,
+      invite,
+      save,
+      exported,
+    },
     join: joinStudy,
     staff: (name, role, id) => library.setStaff(name, { data, role, study: id }),
     deploy: (model, report, id = study) => library.deploy(model, { data, study: id, report }),

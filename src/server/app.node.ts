@@ -70,7 +70,8 @@ export function createApp(services: Services, rates: Rates, publicUrl: string | 
       serveStatic({ root, precompressed: true, rewriteRequestPath: (path) => path.slice(base.length) }),
     );
   }
-  app.notFound(() => {
+  // What `notFound` throws would skip the secure headers.
+  app.all('*', () => {
     throw new Refusal('not-found', 'There is nothing at this address.');
   });
   app.onError((error, context) => {

@@ -4,15 +4,15 @@ import { messageOf, UnlitError } from '../../core/errors.ts';
 import { parseOptions } from '../../core/options.ts';
 import type { RunHooks } from '../../core/progress.ts';
 import { featureOptions } from '../../signals/photos/options.ts';
-import { saveProtocol } from '../../store/amending.node.ts';
-import { activeModels, addModel } from '../../store/models.node.ts';
 import { dataOptions } from '../../store/options.ts';
+import { COMMAND_LINE } from '../../store/staff.node.ts';
 import { withStore } from '../../store/store.node.ts';
 import { readProtocol } from '../../trial/read-protocol.ts';
 import { splitHooks } from '../hooks.ts';
 import { backboneFiles } from './backbone.node.ts';
+import { type SavedStudy, saveStudyText } from './study-text.node.ts';
 
-export const COMMAND_LINE = 'command line';
+export { COMMAND_LINE };
 
 const studyOptions = dataOptions.omit({ study: true }).extend({
   backbone: featureOptions.shape.backbone,
@@ -23,10 +23,7 @@ const studyOptions = dataOptions.omit({ study: true }).extend({
 export type StudyOptions = z.input<typeof studyOptions> & RunHooks;
 
 /** Adds the study in a `study.yaml` to a server's data, or amends it. The server may be running. */
-export async function saveStudy(
-  file: string,
-  options: StudyOptions = {},
-): Promise<{ id: string; version: number; changed: boolean }> {
+export async function saveStudy(file: string, options: StudyOptions = {}): Promise<SavedStudy> {
   const [hooks, given] = splitHooks(options);
   const { data, backbone, amendment } = parseOptions(studyOptions, given);
   const text = await readFile(file, 'utf8').catch((error: unknown) => {
@@ -37,35 +34,14 @@ export async function saveStudy(
       { file },
     );
   });
-  const protocol = readProtocol(text, file);
-  const { id } = protocol;
+  const saving = {
+    protocol: readProtocol(text, file),
+    text,
+    backbone: (inUse: boolean) => (!inUse || given.backbone ? backboneFiles(backbone, hooks) : undefined),
+  };
   return withStore(
     data,
-    async (store) => {
-      const inUse = (await activeModels(store.db, id)).find(({ kind }) => kind === 'backbone');
-      const wanted =
-        protocol.consent.kinds.photo_features && (!inUse || given.backbone)
-          ? await backboneFiles(backbone, hooks)
-          : undefined;
-      if (inUse && wanted && inUse.outputs[0] !== wanted.identity)
-        throw new UnlitError(
-          'bad-input',
-          'This study already has another backbone, and features of two cannot be compared.',
-          'Leave out --backbone, or give the study a new id.',
-        );
-      const change = { actor: COMMAND_LINE, now: Date.now(), amendment };
-      const saved = await store.db.transaction().execute((db) => saveProtocol(db, protocol, change));
-      if (wanted && !inUse)
-        await addModel(
-          store,
-          id,
-          { kind: 'backbone', outputs: [wanted.identity] },
-          wanted.files,
-          COMMAND_LINE,
-          Date.now(),
-        );
-      return { id, ...saved };
-    },
+    (store) => saveStudyText(store, saving, { actor: COMMAND_LINE, now: Date.now(), amendment }),
     true,
   );
 }

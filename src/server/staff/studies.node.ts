@@ -17,14 +17,6 @@ const model = z.object({
   erasedSince: z.int(),
 });
 
-const auditEntry = z.object({
-  time: z.number(),
-  actor: z.string(),
-  action: z.string(),
-  study: z.string().nullable(),
-  participant: z.string().nullable(),
-});
-
 export const studyRoutes = [
   route({
     method: 'get',
@@ -105,18 +97,5 @@ export const studyRoutes = [
         table.file.endsWith('.csv') ? 'text/csv' : 'application/jsonl',
       );
     },
-  }),
-  route({
-    method: 'get',
-    path: '/api/audit',
-    summary: 'Who viewed, exported, changed or erased what, newest first',
-    access: 'admin',
-    returns: z.array(auditEntry),
-    handle: ({ store }) =>
-      store.db
-        .selectFrom('audit')
-        .select(['time', 'actor', 'action', 'study', 'participant'])
-        .orderBy('time', 'desc')
-        .execute(),
   }),
 ];
