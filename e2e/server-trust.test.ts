@@ -202,7 +202,7 @@ describe('access', () => {
     expect((await server.call('GET /api/me', token, undefined, { 'x-forwarded-for': 'one' })).status).toBe(
       200,
     );
-    for (const route of ['GET /api/health', 'GET /nothing', 'GET /api/me'])
+    for (const route of ['GET /api/health', 'GET /nothing', 'GET /api/me', 'GET /dashboard/'])
       expect((await server.call(route)).headers.get('content-security-policy')).toMatch(
         /^default-src 'none'.*connect-src 'self'/,
       );

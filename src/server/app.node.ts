@@ -44,12 +44,14 @@ export function createApp(services: Services, rates: Rates, publicUrl: string | 
   app.use(async (context, next) => {
     const started = performance.now();
     await next();
+    // With Node's adapter, `context.header` would lose the headers set before it.
+    const { headers } = context.res;
     // A route that sends a page, such as a report, sets that page's policy.
     const policy = context.get('policy');
-    if (policy) context.header('content-security-policy', policy);
+    if (policy) headers.set('content-security-policy', policy);
     const isHashed = context.res.ok && /^\/\w+\/assets\//.test(context.req.path);
     const route = context.get('route');
-    context.header(
+    headers.set(
       'cache-control',
       isHashed ? 'public, max-age=31536000, immutable' : route ? 'no-store' : 'no-cache',
     );
