@@ -13,6 +13,7 @@ import * as posts from './posts.mjs';
 import * as risk from './risk.mjs';
 import * as sensors from './sensors.mjs';
 import * as server from './server.mjs';
+import * as training from './training.mjs';
 
 const benchmarks = {
   ...sensors,
@@ -25,6 +26,7 @@ const benchmarks = {
   ...decisions,
   ...dashboard,
   ...community,
+  ...training,
 };
 const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(benchmarks);
 
