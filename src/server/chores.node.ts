@@ -16,20 +16,22 @@ function loopOf({ name, run, close }: Chore, log: Services['log']) {
   let current = Promise.resolve();
   let waiting: Promise<void> | undefined;
   let timer: NodeJS.Timeout | undefined;
-  let isStopped = false;
+  const stopping = new AbortController();
+  const { signal } = stopping;
   // Any number of calls during a run share the one that follows it.
   const again = (): Promise<void> => {
     waiting ??= current.then(async () => {
       waiting = undefined;
       clearTimeout(timer);
-      if (!isStopped) await run().catch((error) => log('error', { job: name, error: messageOf(error) }));
-      if (!isStopped) timer = setTimeout(again, PAUSE);
+      if (!signal.aborted)
+        await run(signal).catch((error) => log('error', { job: name, error: messageOf(error) }));
+      if (!signal.aborted) timer = setTimeout(again, PAUSE);
     });
     current = waiting;
     return current;
   };
   const stop = async (): Promise<void> => {
-    isStopped = true;
+    stopping.abort();
     clearTimeout(timer);
     await current;
     await close?.();

@@ -75,7 +75,8 @@ export interface Route<A extends Access = Access, Body = unknown, Result = unkno
 /** Work that no request starts. Each runs every few seconds, and never beside itself. */
 export interface Chore {
   name: string;
-  run(): Promise<void>;
+  /** `signal` is aborted at shutdown, which waits for the run to end. */
+  run(signal: AbortSignal): Promise<void>;
   close?(): Promise<void>;
 }
 

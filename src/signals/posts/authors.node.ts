@@ -8,7 +8,7 @@ import { plainText } from '../../study/markup.ts';
 import type { SavedModel } from '../signal.node.ts';
 import { type Journey, journeysOf } from './journeys.ts';
 import { recommendOptions, timelineOptions } from './options.ts';
-import { recommendTo } from './recommender.ts';
+import { excerptOf, recommendTo } from './recommender.ts';
 import { type Scoring, scoreRows, withScoring } from './scoring.node.ts';
 import { daysOf, type Stage } from './timeline.ts';
 
@@ -33,8 +33,6 @@ export interface Recommendations {
   stage: Stage;
   posts: { id: string; thread: string; reason: string; score: number; excerpt: string }[];
 }
-
-const EXCERPT_LENGTH = 160;
 
 function authorNamed({ community: { authors }, study }: Scoring, name: string): number {
   if (authors.includes(name)) return authors.indexOf(name);
@@ -113,11 +111,9 @@ export function recommend(
     await (await study.table('posts')).each((row) => {
       const post = byId.get(row.text('id'));
       if (!post) return;
-      const text = ['title', 'text']
-        .flatMap((column) => (row.has(column) ? plainText(row.text(column)) : []))
-        .join(' – ');
-      const letters = [...text.replace(/\s+/g, ' ').slice(0, 4 * EXCERPT_LENGTH)];
-      post.excerpt = letters.slice(0, EXCERPT_LENGTH).join('') + (letters.length > EXCERPT_LENGTH ? '…' : '');
+      post.excerpt = excerptOf(
+        ['title', 'text'].flatMap((column) => (row.has(column) ? plainText(row.text(column)) : [])),
+      );
     });
     return { author: settings.author, stage: (all.get(reader) as Journey).stage, posts };
   });

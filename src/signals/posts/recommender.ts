@@ -30,6 +30,18 @@ const SUCCESS_DAYS = 30;
 const JUST_AHEAD_DAYS = 90;
 const ANY_STORY: Suitability = [0.25, 'from someone who has quit'];
 
+/** The start of a post's title and text, on one line. */
+export function excerptOf(parts: readonly string[], length = 160): string {
+  const letters = [
+    ...parts
+      .filter(Boolean)
+      .join(' – ')
+      .replace(/\s+/g, ' ')
+      .slice(0, 4 * length),
+  ];
+  return letters.slice(0, length).join('') + (letters.length > length ? '…' : '');
+}
+
 function suitability(stage: Stage, readerDays: number, { days, isComeback }: Story): Suitability {
   if (stage === 'after-relapse') return isComeback ? [1, 'quitting again after a relapse'] : ANY_STORY;
   if (days === undefined) return ANY_STORY;

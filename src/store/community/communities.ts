@@ -23,6 +23,14 @@ export function* inBatches<T>(items: readonly T[], size = 250): Generator<T[]> {
   for (let start = 0; start < items.length; start += size) yield items.slice(start, start + size);
 }
 
+/** A long job's transaction. It then rests as long, or the server's own writes would never get the lock. */
+export async function inTurn<T>(db: Db, work: (db: Db) => Promise<T>): Promise<T> {
+  const started = performance.now();
+  const result = await db.transaction().execute(work);
+  await new Promise((resolve) => setTimeout(resolve, performance.now() - started));
+  return result;
+}
+
 export function findCommunity(db: Db, study: string): Promise<CommunityRow | undefined> {
   return db.selectFrom('communities').selectAll().where('study', '=', study).executeTakeFirst();
 }
@@ -44,6 +52,10 @@ export async function noteChange(db: Db, study: string, authors: (string | null)
       on.column('study').doUpdateSet((of) => ({ changes: of('communities.changes', '+', 1) })),
     )
     .execute();
+  await outdateMembers(db, study, authors);
+}
+
+export async function outdateMembers(db: Db, study: string, authors: (string | null)[]): Promise<void> {
   for (const batch of inBatches([...new Set(authors)].filter((author) => author !== null)))
     await db
       .updateTable('forum_members')

@@ -1,11 +1,11 @@
 // A community as the tables of a study folder. No guess of a model is in them.
-import { setImmediate } from 'node:timers/promises';
 import { csvCell } from '../../core/csv.ts';
 import type { Files } from '../../core/output.node.ts';
 import { isoTime } from '../../core/time.ts';
 import type { Db } from '../tables.ts';
 import { linksOf } from './links.ts';
-import { postsWithText } from './texts.node.ts';
+import { PAGE, paged } from './paging.node.ts';
+import { allPosts } from './texts.node.ts';
 
 type Cells = Record<string, string | null>;
 
@@ -14,30 +14,6 @@ export interface CommunityTable {
   /** Each with its meaning. */
   columns: Record<string, string>;
   rows(db: Db, study: string, now: number): AsyncIterable<Cells[]>;
-}
-
-export const PAGE = 1000;
-
-/** Reads on from the last key of each page, and lets other work run in between. */
-export async function* paged<Row>(
-  read: (after: string) => Promise<Row[]>,
-  keyOf: (row: Row) => string,
-): AsyncGenerator<Row[]> {
-  for (let rows = await read(''); rows.length > 0; rows = await read(keyOf(rows[rows.length - 1]))) {
-    yield rows;
-    await setImmediate();
-  }
-}
-
-export function allPosts(db: Db, study: string) {
-  const query = postsWithText(db, study)
-    .select(['posts.id', 'thread', 'parent', 'author', 'time', 'label', 'title', 'text', 'stale'])
-    .orderBy('posts.id')
-    .limit(PAGE);
-  return paged(
-    (after) => query.where('posts.id', '>', after).execute(),
-    ({ id }) => id,
-  );
 }
 
 export const COMMUNITY_TABLES = {

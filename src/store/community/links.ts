@@ -45,32 +45,3 @@ export async function linksOf(
   const kept = new Set(standing.map(({ participant }) => participant));
   return { standing, ended: links.filter(({ participant }) => !kept.has(participant)) };
 }
-
-/** Hands the risk signal each scored post that these authors wrote while linked people were in the study. */
-export async function shareScores(db: Db, study: string, authors: Set<string>, now: number): Promise<void> {
-  for (const { author, person } of (await linksOf(db, study, now)).standing) {
-    if (!authors.has(author)) continue;
-    const scored = db
-      .selectFrom('posts')
-      // Through the link, which may have gone in the meantime.
-      .innerJoin('forum_links', (on) =>
-        on.onRef('forum_links.study', '=', 'posts.study').onRef('forum_links.author', '=', 'posts.author'),
-      )
-      .select(({ cast, val }) => [
-        'participant',
-        cast(val('posts'), 'text').as('source'),
-        'time',
-        cast(val(now), 'double precision').as('received'),
-        'smoking',
-      ])
-      .where('participant', '=', person.id)
-      .where('time', '>=', person.joined)
-      .where('smoking', 'is not', null);
-    await db
-      .insertInto('scores')
-      .columns(['participant', 'source', 'time', 'received', 'value'])
-      .expression(scored)
-      .onConflict((on) => on.doNothing())
-      .execute();
-  }
-}

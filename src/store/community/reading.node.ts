@@ -3,8 +3,9 @@ import type { Community } from '../../signals/posts/community.ts';
 import { type Reading, Tokeniser } from '../../signals/posts/load.node.ts';
 import { numbering } from '../../study/forum.node.ts';
 import { emptyForum, NOBODY, UNLABELLED } from '../../study/forum.ts';
-import type { Tables } from '../tables.ts';
-import type { Wording } from './texts.node.ts';
+import type { Db, Tables } from '../tables.ts';
+import { inBatches } from './communities.ts';
+import { allPosts, readablePosts, type Wording } from './texts.node.ts';
 
 type Post = Pick<Tables['posts'], 'id' | 'thread' | 'parent' | 'author' | 'time' | 'label'> &
   Partial<Wording>;
@@ -32,4 +33,40 @@ export class CommunityBuilder {
     this.#forum.joined = this.#forum.authors.map((author) => joined.get(author) ?? undefined);
     return this.#tokeniser.community(this.#forum, reading);
   }
+}
+
+/**
+ * Some threads or all, as a model sees them. The `stale` counts are those of the first rows; any others are
+ * the same authors' posts elsewhere, without text, which the model only counts.
+ */
+export async function readThreads(
+  db: Db,
+  study: string,
+  threads: readonly string[] | 'all',
+  reading: Reading,
+): Promise<{ community: Community; stale: number[] }> {
+  const builder = new CommunityBuilder();
+  const stale: number[] = [];
+  const authors = new Set<string>();
+  const add = (post: Post & { stale: number }): void => {
+    stale[builder.add(post)] = post.stale;
+    if (post.author !== null) authors.add(post.author);
+  };
+  if (threads === 'all') for await (const posts of allPosts(db, study)) posts.forEach(add);
+  else
+    for (const batch of inBatches(threads))
+      (await readablePosts(db, study).where('thread', 'in', batch).execute()).forEach(add);
+
+  const joined = new Map<string, number | null>();
+  const read = new Set(threads === 'all' ? [] : threads);
+  for (const batch of inBatches([...authors])) {
+    const members = db.selectFrom('forum_members').where('study', '=', study).where('author', 'in', batch);
+    for (const own of await members.select(['author', 'joined']).execute())
+      joined.set(own.author, own.joined);
+    if (threads === 'all') continue;
+    const history = db.selectFrom('posts').where('study', '=', study).where('author', 'in', batch);
+    for (const post of await history.select(['id', 'thread', 'parent', 'author', 'time', 'label']).execute())
+      if (!read.has(post.thread)) builder.add(post);
+  }
+  return { community: builder.finish(reading, joined), stale };
 }

@@ -4,6 +4,7 @@
 import { askForScrub } from '../leaving.node.ts';
 import type { Db } from '../tables.ts';
 import { inBatches } from './communities.ts';
+import { PAGE, paged } from './paging.node.ts';
 
 export interface Wording {
   title: string;
@@ -42,4 +43,35 @@ export function postsWithText(db: Db, study: string) {
     .selectFrom('posts')
     .innerJoin('post_texts', 'post_texts.id', 'posts.wording')
     .where('posts.study', '=', study);
+}
+
+export function readablePosts(db: Db, study: string) {
+  return postsWithText(db, study).select([
+    'posts.id',
+    'thread',
+    'parent',
+    'author',
+    'time',
+    'label',
+    'title',
+    'text',
+    'stale',
+  ]);
+}
+
+export function allPosts(db: Db, study: string) {
+  const query = readablePosts(db, study).orderBy('posts.id').limit(PAGE);
+  return paged(
+    (after) => query.where('posts.id', '>', after).execute(),
+    ({ id }) => id,
+  );
+}
+
+export function latestPosts(db: Db, study: string, author: string, count: number) {
+  return readablePosts(db, study)
+    .select('status')
+    .where('author', '=', author)
+    .orderBy('time', 'desc')
+    .limit(count)
+    .execute();
 }

@@ -10,7 +10,7 @@ const TABLES: Definitions = {
   posts: [
     'study id',
     `study:text id:text thread:text parent:text? author:text? time:time week:int version:int edited:time
-    wording:int turn:int label:text? stale:int status:text? smoking:real? doubt:real days:real? unit:real?
+    wording:int turn:int label:text? stale:int status:text? doubt:real days:real? unit:real?
     relapse:int?`,
   ],
   post_texts: ['id', 'id:int title:text text:text'],

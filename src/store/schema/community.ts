@@ -40,8 +40,6 @@ export interface CommunityTables {
     stale: number;
     /** The label, or else the model's guess. Null with neither. */
     status: Status | null;
-    /** The model's chance. */
-    smoking: number | null;
     /** The chance that the model's likeliest status is wrong. Without a model, a lot drawn below 0. */
     doubt: number;
     /** The abstinence that it states, and whether it admits a relapse. */

@@ -1,0 +1,108 @@
+import { rm } from 'node:fs/promises';
+import { createRequire } from 'node:module';
+import { messageOf } from '../../core/errors.ts';
+import { Pool } from '../../core/pool.node.ts';
+import { MINUTE } from '../../core/time.ts';
+import { audit } from '../../store/audit.node.ts';
+import { type CommunityRow, NO_MODEL, noteChange, setCommunity } from '../../store/community/communities.ts';
+import { linksOf } from '../../store/community/links.ts';
+import { unlink } from '../../store/community/members.ts';
+import { activeModels } from '../../store/models.node.ts';
+import type { Db } from '../../store/tables.ts';
+import type { Chore, Services } from '../route.ts';
+import { CHORE } from './contract.ts';
+import { dropAbandoned, uploadFolder } from './uploads.node.ts';
+import type { Result, Task } from './worker.node.ts';
+
+const RETRY_AFTER = 5 * MINUTE;
+
+export async function activePostsModel(db: Db, study: string): Promise<string> {
+  return (await activeModels(db, study)).find(({ kind }) => kind === 'posts')?.id ?? NO_MODEL;
+}
+
+export function isBehind(
+  own: Pick<CommunityRow, 'changes' | 'refreshed' | 'scored_with'>,
+  model: string,
+): boolean {
+  return own.changes !== own.refreshed || own.scored_with !== model;
+}
+
+/** A process for each task, so that a large one's memory is given back. */
+async function inChild(
+  { store, now, log }: Services,
+  task: Pick<Task, 'study' | 'upload'>,
+  signal: AbortSignal,
+): Promise<Result> {
+  const pool = new Pool<Task, Result>(createRequire(import.meta.url).resolve('#community-worker'), signal);
+  pool.open(1, []);
+  return pool
+    .run({ ...task, data: store.folder, ahead: now() - Date.now() }, 1, () => undefined)
+    .catch((error: unknown) => {
+      if (!signal.aborted) log('error', { job: CHORE, error: messageOf(error) });
+      return {
+        problem: 'The server could not finish this, perhaps for lack of memory. Its log has the cause.',
+      };
+    })
+    .finally(() => pool.close());
+}
+
+async function runImports(services: Services, signal: AbortSignal): Promise<void> {
+  const { store } = services;
+  const waiting = await store.db
+    .selectFrom('forum_imports')
+    .select(['id', 'study', 'settings'])
+    .where('state', '=', 'waiting')
+    .orderBy('created')
+    .execute();
+  await dropAbandoned(
+    store,
+    waiting.map(({ id }) => id),
+  );
+  for (const { id, study, settings } of waiting) {
+    const upload = { folder: uploadFolder(store, study, id), settings: JSON.parse(settings) };
+    const { report, problem } = await inChild(services, { study, upload }, signal);
+    // It starts again with the server.
+    if (signal.aborted) return;
+    await store.db
+      .updateTable('forum_imports')
+      .set({ state: report ? 'done' : 'failed', report: JSON.stringify(report ?? problem) })
+      .where('id', '=', id)
+      .execute();
+    await rm(upload.folder, { recursive: true, force: true });
+  }
+}
+
+export async function dropEndedLinks(db: Db, study: string, now: number): Promise<void> {
+  for (const { author, participant } of (await linksOf(db, study, now)).ended) {
+    await unlink(db, study, author);
+    await noteChange(db, study, [author]);
+    await audit(db, now, { actor: 'server', action: 'end forum link', study, participant });
+  }
+}
+
+export function upkeep(services: Services): Chore {
+  const { store, now } = services;
+  const failures = new Map<string, { model: string; time: number }>();
+  return {
+    name: CHORE,
+    async run(signal) {
+      await runImports(services, signal);
+      const communities = await store.db
+        .selectFrom('communities')
+        .select(['study', 'changes', 'refreshed', 'scored_with'])
+        .execute();
+      for (const { study, ...own } of communities) {
+        await store.db.transaction().execute((db) => dropEndedLinks(db, study, now()));
+        const model = await activePostsModel(store.db, study);
+        const failure = failures.get(study);
+        if (!isBehind(own, model) || (failure?.model === model && now() - failure.time < RETRY_AFTER))
+          continue;
+        const { problem } = await inChild(services, { study }, signal);
+        if (signal.aborted) return;
+        if (!problem) continue;
+        failures.set(study, { model, time: now() });
+        await setCommunity(store.db, study, { problem });
+      }
+    },
+  };
+}
