@@ -12,7 +12,7 @@ import { refreshCommunity } from '../../store/community/refresh.node.ts';
 import { dataOptions } from '../../store/options.ts';
 import { COMMAND_LINE } from '../../store/staff.node.ts';
 import { withStore } from '../../store/store.node.ts';
-import { chooseStudy } from '../../store/studies.ts';
+import { chooseStudy, protocolOf } from '../../store/studies.ts';
 import type { Db } from '../../store/tables.ts';
 import { listFolder } from '../../study/folder.node.ts';
 import { readSettings } from '../../study/settings.node.ts';
@@ -77,6 +77,12 @@ export async function loadSimulatedForum(
   const willing = [...joined.keys()].filter(() => random.chance(optedIn));
   return withStore(data, async (store) => {
     const study = await chooseStudy(store.db, named);
+    if (!(await protocolOf(store.db, study))?.protocol.simulated)
+      throw new UnlitError(
+        'bad-input',
+        'A simulated forum must not be mixed with real data.',
+        'Load it into a study with simulated: true.',
+      );
     await takePosts(store.db, study, { ...gathered, posts, joined });
     await store.db.transaction().execute(async (db) => {
       const optIn = { opted_in: now, opted_in_by: COMMAND_LINE, opted_in_how: 'Simulated' };

@@ -24,9 +24,7 @@ export interface Result {
 /** For someone at the page, who has neither the server's paths nor a command's flags. */
 function inWords(error: UnlitError, folder?: string): string {
   const { place, problem, remedy } = error;
-  const advice = /--(dates|timezone)/.test(remedy)
-    ? 'Choose the time zone and order of dates, and import again.'
-    : remedy;
+  const advice = remedy.includes('--dates') ? 'Choose the order of day and month, and import again.' : remedy;
   const where = place && place.file !== folder ? { ...place, file: basename(place.file) } : undefined;
   return new UnlitError(error.code, problem, advice, where).message;
 }

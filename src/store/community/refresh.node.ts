@@ -1,4 +1,5 @@
-import { readModel } from '../../signals/model-folder.node.ts';
+import { baseOf, readModel } from '../../signals/model-folder.node.ts';
+import type { SavedModel } from '../../signals/signal.node.ts';
 import { activeModels, modelFolder } from '../models.node.ts';
 import type { Store } from '../store.node.ts';
 import { findCommunity, NO_MODEL, setCommunity } from './communities.ts';
@@ -13,14 +14,17 @@ export async function refreshCommunity(store: Store, study: string, now: () => n
   const community = await findCommunity(db, study);
   if (!community) return;
   const active = await activeModels(db, study);
-  const [posts] = ['posts'].map((kind) => active.find((own) => own.kind === kind)?.id);
+  const [posts, risk] = ['posts', 'risk'].map((kind) => active.find((own) => own.kind === kind)?.id);
   const saved = posts === undefined ? undefined : await readModel(modelFolder(store, posts));
   const model = posts ?? NO_MODEL;
   const isNewModel = community.scored_with !== model;
   if (isNewModel) await setCommunity(db, study, { scored_with: null });
   await guessStatuses(db, study, saved, isNewModel);
   await refreshTimelines(db, study);
-  await shareScores(db, study, async () => saved, now);
+  // A risk model that was stacked on posts needs scores from the model that it was fitted with.
+  const forRisk = async (): Promise<SavedModel | undefined> =>
+    (risk && baseOf(await readModel(modelFolder(store, risk)), 'posts')) || saved;
+  await shareScores(db, study, forRisk, now);
   const summary = JSON.stringify(await summarise(db, study));
   await setCommunity(db, study, { scored_with: model, refreshed: community.changes, summary, problem: null });
 }
