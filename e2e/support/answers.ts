@@ -24,3 +24,5 @@ export function answersTo(survey, answers, more) {
 }
 
 export const SMOKE = { kind: 'event', event: 'smoke' };
+
+export const AIDS = { nicotine_replacement: false, vaping: false, medication: false };
