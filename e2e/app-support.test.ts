@@ -59,13 +59,13 @@ describe.skipIf(!CHROMIUM)('the app in a trial', () => {
     // The server decides after the phone's own sync, and there is no push.
     phone.network.meddle = ({ path }, reply) => {
       if (path !== '/api/me') return reply;
-      phone.network.meddle = (_, later) => later;
       const state = JSON.parse(reply.body);
       return { ...reply, body: JSON.stringify({ ...state, support: { ...state.support, sent: [] } }) };
     };
     await app.tap('Finish');
     await app.see('Your answers are saved');
     await app.tap('Help');
+    phone.network.meddle = (_, reply) => reply;
     await app.page.getByText('Your message from').waitFor();
     await app.setVisible(false);
     await app.tap('Close help');
@@ -93,10 +93,11 @@ describe.skipIf(!CHROMIUM)('the app in a trial', () => {
     // Coming back for the outcome survey, the message is not in its way.
     await app.setVisible(false);
     phone.network.online = true;
-    await eventually(async () => {
-      await app.setVisible(true);
-      return (await person.refresh()).support.sent;
-    }).toMatchObject([{ opened: true, helped: true }]);
+    await app.setVisible(true);
+    await eventually(async () => (await person.refresh()).support.sent).toMatchObject([
+      { opened: true, helped: true },
+    ]);
+    await app.see('Why now?');
     study.clock.set(sent.time + 75 * MINUTE);
     await app.setVisible(true);
     const card = app.page.locator('.card').first();
@@ -114,7 +115,7 @@ describe.skipIf(!CHROMIUM)('the app in a trial', () => {
   });
 
   test('help on asking, pauses, a worrying answer and a follow-up', async () => {
-    const { study, person, phone, reach } = await trialWith((text) => text);
+    const { study, person, phone, reach } = await trialWith((text) => text.replace(/ {2}daytime:.*/, ''));
     await reach(START, 'evening');
     const app = await phone.signIn(person);
     phone.network.online = false;
@@ -160,6 +161,7 @@ describe.skipIf(!CHROMIUM)('the app in a trial', () => {
     await app.setVisible(true);
     await app.inspect(/A few questions, open until \w+,? 1[12] Jun/);
     expect(await app.text()).not.toContain('Pause');
+    await app.see('Tomorrow');
     await app.tap('Answer now');
     await app.see('in the last 7 days?');
     await app.tap('Today', 'I smoked', 'Get some support');

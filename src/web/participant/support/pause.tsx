@@ -21,38 +21,33 @@ export function pauseOf({ state, now }: Session): Support['pause'] {
   return own && now < own.until ? own : null;
 }
 
-function canPause({ state, phase }: Session): boolean {
-  return Boolean(phase && state.support && state.settings.prompts);
-}
-
-export function Paused(): ReactNode {
+export function Pause(): ReactNode {
   const session = useSession();
+  const { state, phase, now, waiting } = session;
+  if (!phase || !state.support || !state.settings.prompts) return null;
   const own = pauseOf(session);
-  if (!own || !canPause(session)) return null;
   return (
-    <div className="receipt">
-      <span role="status">
-        {own.why === 'driving' ? 'Paused for driving' : 'Paused'} until {momentText(own.until, session.now)}
-        {session.waiting.reports > 0 && ', once this phone has reached the study'}
-      </span>
-      <TaskButton look="quiet" work={() => pause(0, own.why)}>
-        Resume
-      </TaskButton>
-    </div>
-  );
-}
-
-export function PauseButtons(): ReactNode {
-  const session = useSession();
-  if (pauseOf(session) || !canPause(session)) return null;
-  return (
-    <div className="row">
-      <TaskButton look="quiet" work={() => pause(DRIVE_MINUTES, 'driving')}>
-        I’m driving
-      </TaskButton>
-      <Link to="pause" look="quiet">
-        Pause for a while
-      </Link>
+    <div aria-live="polite">
+      {own ? (
+        <div className="receipt" key="paused">
+          <span>
+            {own.why === 'driving' ? 'Paused for driving' : 'Paused'} until {momentText(own.until, now)}
+            {waiting.reports > 0 && ', once this phone has reached the study'}
+          </span>
+          <TaskButton look="quiet" work={() => pause(0, own.why)}>
+            Resume
+          </TaskButton>
+        </div>
+      ) : (
+        <div className="row compact">
+          <TaskButton look="quiet" work={() => pause(DRIVE_MINUTES, 'driving')}>
+            I’m driving
+          </TaskButton>
+          <Link to="pause" look="quiet">
+            Pause for a while
+          </Link>
+        </div>
+      )}
     </div>
   );
 }

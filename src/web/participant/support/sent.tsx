@@ -6,6 +6,7 @@ import type { Sent } from '../data/apply.ts';
 import { openSupport } from '../data/support.ts';
 import { isVisible } from '../device/platform.ts';
 import { clearNotifications } from '../device/push.ts';
+import { duePrompts } from '../today/due.tsx';
 import { Button, Link } from '../ui/controls.tsx';
 import { helpIsOpen } from '../ui/help.tsx';
 import { clockText } from '../ui/local-time.ts';
@@ -53,18 +54,32 @@ export function MessageLink(): ReactNode {
   );
 }
 
+function useHasLeft(): boolean {
+  const [hasLeft, setHasLeft] = useState(false);
+  useEffect(() => {
+    const listening = new AbortController();
+    document.addEventListener('visibilitychange', () => isVisible() || setHasLeft(true), listening);
+    return () => listening.abort();
+  }, []);
+  return hasLeft;
+}
+
 function Reading({ id }: { id: string }): ReactNode {
-  const current = readable(useSession()).find((own) => own.id === id);
+  const session = useSession();
+  const current = readable(session).find((own) => own.id === id);
   // It does not vanish in mid-breath on expiring.
   const [first] = useState(current);
   const sent = current ?? first;
-  // Someone who comes back later has come for something else, such as the outcome survey.
-  const isOver = !sent || !isVisible();
+  // Someone who comes back for a survey must find it as easily as they would have without a message.
+  const hasLeft = useHasLeft();
+  const isOver = !sent || (hasLeft && (!current || duePrompts(session).length > 0));
+  const isSeen = isVisible();
   useEffect(() => {
     if (isOver) return show('today');
+    if (!isSeen) return;
     shown.add(id);
     void Promise.allSettled([openSupport(id), clearNotifications()]);
-  }, [id, isOver]);
+  }, [id, isOver, isSeen]);
   if (!sent) return null;
   const actions = (
     <>

@@ -1,12 +1,12 @@
 import { type ReactNode, useEffect } from 'react';
-import { MINUTE } from '../../../core/time.ts';
+import { DAY, MINUTE } from '../../../core/time.ts';
 import type { Prompt } from '../data/apply.ts';
 import { postpone } from '../data/reports.ts';
 import { explainVisit } from '../device/visit.ts';
 import { Link } from '../ui/controls.tsx';
 import { momentText } from '../ui/local-time.ts';
 import { show } from '../ui/route.ts';
-import { useSession } from '../ui/session.ts';
+import { type Session, useSession } from '../ui/session.ts';
 import { TaskButton } from '../ui/task.tsx';
 
 /** Putting a prompt off is offered only while it would leave this long. */
@@ -30,7 +30,7 @@ function Due({ id, survey, trigger, expires, postponeMinutes, since }: Prompt): 
       <div className="row">
         {canWait && (
           <TaskButton work={() => postpone(id).then(() => show('postponed', id))}>
-            In {postponeMinutes} minutes
+            {postponeMinutes * MINUTE === DAY ? 'Tomorrow' : `In ${postponeMinutes} minutes`}
           </TaskButton>
         )}
         <Link to="prompt" id={id} look="primary">
@@ -50,15 +50,17 @@ function urgency({ since, expires }: Prompt): number {
   return since === undefined ? expires : 0;
 }
 
-export function DuePrompts(): ReactNode {
-  const { state, now, phase } = useSession();
-  if (!phase) return null;
+export function duePrompts({ state, now, phase }: Session): Prompt[] {
+  if (!phase) return [];
   return state.prompts
     .filter((prompt) => state.settings.prompts || isFollowUp(prompt))
     .filter(
       ({ answered, due, expires, survey }) =>
         !answered && due <= now && now < expires && state.protocol.surveys[survey],
     )
-    .sort((a, b) => urgency(a) - urgency(b))
-    .map((prompt) => <Due key={prompt.id} {...prompt} />);
+    .sort((a, b) => urgency(a) - urgency(b));
+}
+
+export function DuePrompts(): ReactNode {
+  return duePrompts(useSession()).map((prompt) => <Due key={prompt.id} {...prompt} />);
 }

@@ -6,10 +6,10 @@ import { allowUpdates, update } from '../device/updates.ts';
 import { smoked, smokeFree } from '../progress/figures.ts';
 import { Motion } from '../settings/permissions.tsx';
 import { AskButton } from '../support/asked.tsx';
-import { PauseButtons, Paused } from '../support/pause.tsx';
+import { Pause } from '../support/pause.tsx';
 import { MessageLink } from '../support/sent.tsx';
 import { Button, Link } from '../ui/controls.tsx';
-import { clockText, counted, dateText, durationText, localDay, startOf } from '../ui/local-time.ts';
+import { counted, dateText, durationText, localDay, momentText, startOf } from '../ui/local-time.ts';
 import { href, route } from '../ui/route.ts';
 import { Screen } from '../ui/screen.tsx';
 import { type Session, showsRisk, useSession } from '../ui/session.ts';
@@ -48,7 +48,7 @@ function headline({ state, phase, now }: Session): [kicker: string, title: strin
 /** What the last action did. */
 function Outcome(): ReactNode {
   const { screen, id } = useSignal(route);
-  const { state } = useSession();
+  const { state, now } = useSession();
   const prompt = state.prompts.find((own) => own.id === id);
   const level = state.events.find((own) => own.id === id)?.level ?? 0;
   if (screen === 'thanks') return <p className="receipt">Thank you. Your answers are saved.</p>;
@@ -56,7 +56,7 @@ function Outcome(): ReactNode {
     return <p className="receipt">You are already signed in. To use another code, sign out in Settings.</p>;
   if (screen === 'undone') return <p className="receipt">That log is removed.</p>;
   if (screen === 'postponed' && prompt)
-    return <p className="receipt">We will ask again at {clockText(prompt.due)}.</p>;
+    return <p className="receipt">We will ask again at {momentText(prompt.due, now)}.</p>;
   if (screen !== 'logged') return null;
   return (
     <>
@@ -112,13 +112,12 @@ export function Today(): ReactNode {
           Log something earlier
         </Link>
       )}
-      <PauseButtons />
     </>
   );
   return (
     <Screen kicker={kicker} title={title} actions={actions}>
       <p>{text}</p>
-      <Paused />
+      <Pause />
       <DuePrompts />
       <MessageLink />
       {showsRisk(session, 'sensors') && mayCollect(state, 'motion') && <MotionRisk />}
