@@ -50,7 +50,7 @@ consent:
 ${BASELINE}
   ${AIDS.join('\n  ')}
   # Some messages quote these two back to the person.
-  - { id: my_reason, type: text, optional: true, question: "In a few words, what is your main reason to quit?" }
+  - { id: my_reason, type: text, optional: true, question: "In a few words, what is your main reason to quit? The study team can read this, so leave out names." }
   - { id: my_plan, type: text, optional: true, question: "In a few words, what will you do instead when you want a cigarette?" }
 
 baseline_days: 7

@@ -39,7 +39,7 @@ export function Pause(): ReactNode {
           </TaskButton>
         </div>
       ) : (
-        <div className="row compact">
+        <div className="row compact apart">
           <TaskButton look="quiet" work={() => pause(DRIVE_MINUTES, 'driving')}>
             I’m driving
           </TaskButton>
