@@ -55,8 +55,8 @@ async function readOtherTables(study: Study): Promise<void> {
     const { rows } = await readPhotoFeatures(await study.table('photo_features'));
     tallies.photo_features = { ...emptyTally(), rows };
   }
-  if (files.tables.decisions)
-    tallies.decisions = await readTimed(await study.table('decisions'), roster, () => undefined);
+  for (const name of ['decisions', 'carbon_monoxide'] as const)
+    if (files.tables[name]) tallies[name] = await readTimed(await study.table(name), roster, () => undefined);
 }
 
 function coverageByPerson(recording: Recording | undefined): Map<Participant, Coverage & { span: number }> {

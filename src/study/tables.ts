@@ -20,6 +20,7 @@ export const TABLES = {
   authors: { required: ['author', 'joined'], optional: [] },
   visits: { required: ['author', 'time'], optional: [] },
   decisions: { required: [...TIMED, 'available', 'probability', 'treated', 'outcome'], optional: ANY_RECORD },
+  carbon_monoxide: { required: [...TIMED, 'ppm'], optional: ANY_RECORD },
 } as const satisfies Record<string, TableSpec>;
 
 export type TableName = keyof typeof TABLES;

@@ -128,3 +128,13 @@ export function estimateOf(fitted: Fit, weights: Numbers): Estimate {
   const reach = se * studentCritical(ALPHA, fitted.degrees);
   return { estimate, se, lower: estimate - reach, upper: estimate + reach, p };
 }
+
+/** For one of many fits, where data that allow no estimate are a result and not a failure. */
+export function orNothing<T>(estimate: () => T): T | undefined {
+  try {
+    return estimate();
+  } catch (error) {
+    if (error instanceof UnlitError) return undefined;
+    throw error;
+  }
+}

@@ -1,7 +1,6 @@
-import { UnlitError } from '../../core/errors.ts';
 import type { Rows } from '../../core/numbers.ts';
 import type { Method } from './equations.ts';
-import { ALPHA, type Correction, type Estimate, estimateOf, fitDesign } from './fit.ts';
+import { ALPHA, type Correction, type Estimate, estimateOf, fitDesign, orNothing } from './fit.ts';
 import type { Points } from './points.ts';
 import { designOfTallies, type Pair, type Tally, THE_EFFECT } from './tallies.ts';
 
@@ -57,14 +56,8 @@ export function sensitivityOf(
   const method = settings.method === 'wcls' ? 'wcls' : 'emee';
   const under = (treated?: number, untreated?: number): Scenario[] => {
     const design = designOfTallies(tallies, settings.numerator, [untreated, treated]);
-    try {
-      const found = estimateOf(fitDesign(method, design, settings.correction), THE_EFFECT);
-      return [{ treated: treated ?? null, untreated: untreated ?? null, ...found }];
-    } catch (error) {
-      // A scenario that has no estimate should not cost the main analysis its own.
-      if (error instanceof UnlitError) return [];
-      throw error;
-    }
+    const found = orNothing(() => estimateOf(fitDesign(method, design, settings.correction), THE_EFFECT));
+    return found ? [{ treated: treated ?? null, untreated: untreated ?? null, ...found }] : [];
   };
   const [asAnswered] = under();
   const holds = (value: number): boolean =>
