@@ -1,1 +1,83 @@
-export {};
+import { createECDH, randomBytes } from 'node:crypto';
+import { once } from 'node:events';
+import { cpSync, rmSync } from 'node:fs';
+import { createServer } from 'node:http';
+import { join } from 'node:path';
+import { monitorEventLoopDelay } from 'node:perf_hooks';
+import { HOUR } from '../dist/core/time.js';
+import { openPusher } from '../dist/server/prompts/push.node.js';
+import { prompts } from '../dist/server/prompts/round.node.js';
+import { support } from '../dist/server/support/index.node.js';
+import { withStore } from '../dist/store/store.node.js';
+import { WORK } from './harness.mjs';
+import { END, largeStudy } from './large-study.mjs';
+
+const PEOPLE = Number(process.env.BENCH_PEOPLE ?? 10_000);
+const DAYS = 14;
+/** When people are awake in all four of the study's time zones. */
+const FIRST = END + 15 * HOUR;
+
+async function timed(label, work) {
+  const delay = monitorEventLoopDelay();
+  delay.enable();
+  const [started, cpu] = [performance.now(), process.cpuUsage()];
+  const note = await work();
+  const [seconds, { user, system }] = [(performance.now() - started) / 1000, process.cpuUsage(cpu)];
+  delay.disable();
+  const costs = `${((user + system) / 1e6).toFixed(1)} s of CPU, longest stall ${Math.round(delay.max / 1e6)} ms`;
+  console.log(`  ${label.padEnd(44)}${seconds.toFixed(2).padStart(6)} s (${costs})  ${note}`);
+}
+
+export async function decisions() {
+  const data = join(WORK, 'decisions');
+  rmSync(data, { recursive: true, force: true });
+  cpSync(await largeStudy(PEOPLE, join(WORK, `fortnight-${PEOPLE}`), DAYS), data, { recursive: true });
+  let pushes = 0;
+  const mock = createServer((request, response) => {
+    pushes++;
+    request.resume();
+    response.writeHead(201).end();
+  });
+  await once(mock.listen(0, '127.0.0.1'), 'listening');
+  const origin = `http://127.0.0.1:${mock.address().port}`;
+  const keys = {
+    p256dh: createECDH('prime256v1').generateKeys('base64url'),
+    auth: randomBytes(16).toString('base64url'),
+  };
+  console.log(`\nA decision round for ${PEOPLE} simulated people with ${DAYS} days of records; target 10 s`);
+  await withStore(data, async (store) => {
+    let now = FIRST;
+    const services = {
+      store,
+      now: () => now,
+      log() {},
+      wake() {},
+      pusher: await openPusher(store.db, undefined, [origin]),
+    };
+    const [[deciding], [pushing]] = [support, prompts].map((feature) => feature.chores(services));
+    const push = JSON.stringify({ endpoint: `${origin}/one`, keys });
+    await store.db.updateTable('participants').set({ push, next_decision: now, planned: now }).execute();
+    // The made-up risks of the past are not on the scale of real ones.
+    await store.db.updateTable('decisions').set({ model: 'made-up' }).execute();
+    await store.db
+      .updateTable('prompts')
+      .set({ push_after: null })
+      .where('push_after', 'is not', null)
+      .execute();
+    for (const label of ['first after an upgrade, from every record', 'an hour later', 'two hours later']) {
+      await timed(`Deciding, ${label}`, async () => {
+        await deciding.run();
+        const rows = await store.db
+          .selectFrom('participants')
+          .select('next_decision')
+          .where('next_decision', '>', now)
+          .execute();
+        return `${rows.length} people`;
+      });
+      pushes = 0;
+      await timed('  then pushing, to a local mock', () => pushing.run().then(() => `${pushes} pushes`));
+      now += HOUR;
+    }
+  });
+  mock.close();
+}

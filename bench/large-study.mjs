@@ -14,8 +14,6 @@ import { WORK } from './harness.mjs';
 export const STUDY = 'trial';
 /** The data ends here, so a server's clock should start here. */
 export const END = Date.UTC(2025, 4, 1);
-const DAYS = 90;
-const START = END - DAYS * DAY;
 const ZONES = ['Europe/London', 'America/New_York', 'America/Los_Angeles', 'Asia/Kolkata'];
 const READINGS = 10;
 
@@ -56,15 +54,15 @@ function writer(database) {
 }
 
 /** Adds a person, and returns what adds one of their days. */
-function enrol(index, protocol, add) {
+function enrol(index, protocol, add, start) {
   const [participant, random] = [idOf(index), new Random(1, index)];
   const settings = { timezone: random.pick(ZONES), wakes: '07:00', sleeps: '23:00', prompts: true };
-  const zones = [[START, settings.timezone]];
+  const zones = [[start, settings.timezone]];
   const clock = clockOf({ zones });
-  const quitDay = clock.day(START) + protocol.baseline_days;
-  const [startDate, quitDate] = [clock.day(START), quitDay].map(isoDate);
+  const quitDay = clock.day(start) + protocol.baseline_days;
+  const [startDate, quitDate] = [clock.day(start), quitDay].map(isoDate);
   const [diligence, lapsing] = [random.uniform(0.5, 1), random.uniform() ** 8];
-  const [silentFrom, hasSensors] = [random.chance(0.08) ? random.uniform(START, END) : END, index % 3 === 0];
+  const [silentFrom, hasSensors] = [random.chance(0.08) ? random.uniform(start, END) : END, index % 3 === 0];
   const withdrawn = silentFrom < END && random.chance(0.3) ? Math.round(silentFrom) : null;
   const consent = { version: 1, kinds: ['reports', 'motion'] };
   const { messages, probability } = protocol.intervention;
@@ -123,15 +121,15 @@ function enrol(index, protocol, add) {
   };
 
   add('participants', {
-    ...{ id: participant, study: STUDY, joined: START, start_date: startDate, withdrawn, seed: index },
+    ...{ id: participant, study: STUDY, joined: start, start_date: startDate, withdrawn, seed: index },
     ...{ consent: JSON.stringify(consent), preferences: JSON.stringify({ ...settings, quitDate, zones }) },
     ...{ recovery_hash: participant, planned: END },
   });
-  add('devices', { hash: hashOf(tokenOf(index)), participant, created: START });
-  add('consents', { participant, id: newId(), time: START, version: 1, kinds: 'reports motion' });
-  record('settings', START, { changes: { ...settings, quitDate } });
+  add('devices', { hash: hashOf(tokenOf(index)), participant, created: start });
+  add('consents', { participant, id: newId(), time: start, version: 1, kinds: 'reports motion' });
+  record('settings', start, { changes: { ...settings, quitDate } });
   const baseline = { survey: 'baseline', protocolVersion: 1, answers: answersTo(protocol.baseline, random) };
-  record('answers', START, baseline, 'scheduled');
+  record('answers', start, baseline, 'scheduled');
 
   return (from) => {
     if (from >= (withdrawn ?? END)) return;
@@ -162,8 +160,9 @@ function enrol(index, protocol, add) {
   };
 }
 
-/** A data folder with this many people over 90 days. It is built once, and again when this file changes. */
-export async function largeStudy(people, data = join(WORK, `large-study-${people}`)) {
+/** A data folder with this many people over so many days. It is built once, and again when this file changes. */
+export async function largeStudy(people, data = join(WORK, `large-study-${people}`), days = 90) {
+  const start = END - days * DAY;
   const yaml = `simulated: true\n${protocolTemplate('trial')}`;
   const [stamp, recipe] = [join(data, 'recipe'), hashOf(yaml + readFileSync(new URL(import.meta.url)))];
   if (existsSync(stamp) && readFileSync(stamp, 'utf8') === recipe) return data;
@@ -176,10 +175,10 @@ export async function largeStudy(people, data = join(WORK, `large-study-${people
   const database = new Database(join(data, 'unlit.db'));
   database.exec('pragma synchronous = off; pragma foreign_keys = off; pragma cache_size = -1000000; begin');
   const [protocol, { add, flush }] = [readProtocol(yaml, 'trial.yaml'), writer(database)];
-  add('trials', { study: STUDY, seed: 1, allocated: 0, frozen: START + protocol.baseline_days * DAY });
-  const lives = Array.from({ length: people }, (_, index) => enrol(index, protocol, add));
+  add('trials', { study: STUDY, seed: 1, allocated: 0, frozen: start + protocol.baseline_days * DAY });
+  const lives = Array.from({ length: people }, (_, index) => enrol(index, protocol, add, start));
   // A day at a time, so that one person's rows lie scattered through the file, as they do in a real study.
-  for (let from = START; from < END; from += DAY) {
+  for (let from = start; from < END; from += DAY) {
     for (const live of lives) live(from);
     flush();
   }

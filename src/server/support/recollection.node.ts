@@ -12,16 +12,20 @@ import {
   type Recollection,
 } from '../../trial/support/recollection.ts';
 
+/** Weeks of them, which is more than the rule looks back. */
+const LATEST_CANDIDATES = 400;
+
 async function pastOf(db: Db, participant: string): Promise<Past> {
   const rows = await db
     .selectFrom('decisions')
     .select(['time', 'reason', 'risk', 'model', 'message'])
     .where('participant', '=', participant)
     .where((is) => is.or([is('reason', 'is', null), is('reason', 'in', ['low_risk', 'control_arm'])]))
-    .orderBy('due')
+    .orderBy('due', 'desc')
+    .limit(LATEST_CANDIDATES)
     .execute();
   const past = emptyPast();
-  for (const row of rows) noteDecision(past, row);
+  for (const row of rows.reverse()) noteDecision(past, row);
   return past;
 }
 

@@ -19,7 +19,7 @@ import { type Entry, logDecisions } from './logging.node.ts';
 import { keep, latestScores, recall } from './recollection.node.ts';
 import type { ActiveScorer, Scorers } from './scorers.node.ts';
 
-const PEOPLE_PER_COMMIT = 200;
+const PEOPLE_PER_COMMIT = 100;
 /** After long downtime, catching up takes several commits. */
 const MISSED_PER_PERSON = 24;
 
