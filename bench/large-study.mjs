@@ -138,7 +138,7 @@ function enrol(index, protocol, add, start) {
     for (const prompt of promptsOn(day, protocol, { ...settings, clock, startDate, quitDate, seed: index }))
       ask(prompt);
     if (protocol.follow_ups.days.includes(day - quitDay)) {
-      const [id, due] = [`follow_up:${day - quitDay}`, Math.round(awake())];
+      const [id, due] = [`follow_up:day${day - quitDay}`, Math.round(awake())];
       ask({ id, survey: 'follow_up', trigger: 'scheduled', due, expires: due + 7 * DAY });
     }
     for (let chance = 0; chance < 12; chance++) {

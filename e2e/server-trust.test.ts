@@ -1,4 +1,5 @@
-import { readdirSync, readFileSync, statSync } from 'node:fs';
+import { execFileSync } from 'node:child_process';
+import { readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import Database from 'libsql';
 import sharp from 'sharp';
@@ -19,10 +20,8 @@ function everyByte(folder) {
   const files = readdirSync(folder, { recursive: true }).filter((name) =>
     statSync(join(folder, name)).isFile(),
   );
-  // The lock file is left alone: closing it would drop this process's locks.
-  return files
-    .map((name) => name + (name.endsWith('-shm') ? '' : readFileSync(join(folder, name), 'latin1')))
-    .join();
+  // In another process, as closing the database's files in this one would drop the server's locks.
+  return files + execFileSync('cat', files, { cwd: folder, encoding: 'latin1', maxBuffer: 2 ** 28 });
 }
 
 describe('access', () => {

@@ -2,6 +2,7 @@ import { type MotionSource, unitFactor } from '../core/motion-units.ts';
 import { CHANNELS } from '../core/records.ts';
 import type { Db, Tables } from './tables.ts';
 import { markStale } from './tallies/marking.ts';
+import { queueWindows } from './unscored.ts';
 
 /** Readings as their source gave them. `offsets` are milliseconds after `time`. */
 export interface Burst {
@@ -67,6 +68,7 @@ export async function saveChunk(db: Db, participant: string, burst: Burst, recei
     .onConflict((on) => on.doNothing())
     .execute();
   await markStale(db, participant, time);
+  await queueWindows(db, participant, burst);
 }
 
 const PAGE = 50;

@@ -32,7 +32,9 @@ export async function listFolder(folder: string): Promise<StudyFiles> {
   const settings = names.find((name) => /^study\.ya?ml$/i.test(name));
   const looksLikeData = (name: string): boolean =>
     isTableFile(name) || /\.(xls|ods|json|txt|sav)$/i.test(name);
-  const ignored = names.filter((name) => looksLikeData(name) && !tableNamed(name));
+  const ignored = names.filter(
+    (name) => looksLikeData(name) && !tableNamed(name) && name !== 'dictionary.csv',
+  );
   return { tables, settings: settings && join(folder, settings), ignored };
 }
 

@@ -1,23 +1,24 @@
 import { existsSync } from 'node:fs';
 import { readdir } from 'node:fs/promises';
-import { sql } from 'kysely';
 import { z } from 'zod';
 import { UnlitError } from '../../core/errors.ts';
 import { parseOptions } from '../../core/options.ts';
 import { checkWritable, writeFolder } from '../../core/output.node.ts';
 import type { RunHooks } from '../../core/progress.ts';
 import { audit } from '../../store/audit.node.ts';
-import { studyFiles } from '../../store/export/writing.node.ts';
+import { atOneMoment, EXPORT_FORMATS, studyFiles } from '../../store/export/writing.node.ts';
 import { dataOptions } from '../../store/options.ts';
 import { peopleIn } from '../../store/participants.ts';
+import { COMMAND_LINE } from '../../store/staff.node.ts';
 import { withStore } from '../../store/store.node.ts';
 import { chooseStudy } from '../../store/studies.ts';
 import { splitHooks } from '../hooks.ts';
 
-import { COMMAND_LINE } from './studies.node.ts';
-
 const exportOptions = dataOptions.extend({
   out: z.string().min(1),
+  format: z.enum(EXPORT_FORMATS).default('csv'),
+  /** The clock, for simulations. */
+  now: z.custom<() => number>((value) => typeof value === 'function').default(() => Date.now),
   /** Leaves out whatever shows who was assigned what. */
   blinded: z.boolean().default(false),
 });
@@ -27,7 +28,7 @@ export type ExportOptions = z.input<typeof exportOptions> & RunHooks;
 /** Writes a study folder as of one moment. The server may be running. */
 export async function exportStudy(options: ExportOptions): Promise<{ study: string; people: number }> {
   const [hooks, given] = splitHooks(options);
-  const { data, study: named, out, blinded } = parseOptions(exportOptions, given);
+  const { data, study: named, out, format, blinded, now } = parseOptions(exportOptions, given);
   await checkWritable(out);
   // An earlier export may hold the photos of someone since erased.
   if (existsSync(out) && (await readdir(out)).length > 0)
@@ -36,15 +37,11 @@ export async function exportStudy(options: ExportOptions): Promise<{ study: stri
     });
   return withStore(data, async (store) => {
     const study = await chooseStudy(store.db, named);
-    await audit(store.db, Date.now(), { actor: COMMAND_LINE, action: 'export', study });
-    // A reading transaction sees one moment, and holds up no writer.
-    await sql`begin`.execute(store.db);
-    try {
-      const people = await peopleIn(store.db, study);
-      await writeFolder(out, await studyFiles(store, study, people, blinded), hooks.signal);
+    await audit(store.db, now(), { actor: COMMAND_LINE, action: 'export', study });
+    return atOneMoment(store, async () => {
+      const [people, { signal }] = [await peopleIn(store.db, study), hooks];
+      await writeFolder(out, await studyFiles(store, study, people, blinded, { format, now: now(), signal }), signal);
       return { study, people: people.length };
-    } finally {
-      await sql`rollback`.execute(store.db);
-    }
+    });
   });
 }

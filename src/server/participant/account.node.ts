@@ -1,7 +1,8 @@
 import { ECDH } from 'node:crypto';
 import { z } from 'zod';
 import { audit } from '../../store/audit.node.ts';
-import { personText, sourceFor, tablesOf } from '../../store/export/writing.node.ts';
+import { sourceFor, tablesOf } from '../../store/export/source.ts';
+import { personText } from '../../store/export/writing.node.ts';
 import { erase, withdraw } from '../../store/leaving.node.ts';
 import type { Person } from '../../store/participants.ts';
 import type { Store } from '../../store/store.node.ts';

@@ -1,13 +1,7 @@
 import { z } from 'zod';
-import { audit } from '../../store/audit.node.ts';
-import { EXPORT_TABLES, sourceFor, tablesOf, tableText } from '../../store/export/writing.node.ts';
 import { createInvitations, MOST_INVITATIONS } from '../../store/invitations.node.ts';
-import { peopleIn } from '../../store/participants.ts';
 import { rankOf } from '../../store/staff.node.ts';
-import { isBlinded } from '../../store/trials.node.ts';
-import { Refusal } from '../problems.ts';
 import { route } from '../route.ts';
-import { download } from '../streaming.node.ts';
 
 const model = z.object({
   id: z.string(),
@@ -76,26 +70,5 @@ export const studyRoutes = [
     handle: async ({ store, params, body, caller, now }) => ({
       codes: await createInvitations(store.db, params.study, body.count, caller.name, now()),
     }),
-  }),
-  route({
-    method: 'get',
-    path: '/api/studies/{study}/tables/{table}',
-    summary: `One table of the export: ${Object.keys(EXPORT_TABLES).join(', ')}. Audited`,
-    access: 'analyst',
-    returns: ['text/csv', 'application/jsonl'],
-    async handle({ store, params: { study, table: name }, caller, now }) {
-      const source = await sourceFor(store, study, await isBlinded(store.db, study, caller));
-      const table = tablesOf(source).get(name);
-      if (!table && tablesOf({ ...source, blinded: false }).has(name))
-        throw new Refusal('forbidden', 'Until the data lock, only the unblinded role may have this table.');
-      if (!table) throw new Refusal('not-found', 'There is no such table.');
-      await audit(store.db, now(), { actor: caller.name, action: `export ${name}`, study });
-      const text = tableText(table, source, await peopleIn(store.db, study));
-      return download(
-        text,
-        table.file.replace('log/', ''),
-        table.file.endsWith('.csv') ? 'text/csv' : 'application/jsonl',
-      );
-    },
   }),
 ];

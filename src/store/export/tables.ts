@@ -3,6 +3,7 @@ import { CHANNELS, PHOTO_LABELS } from '../../core/records.ts';
 import { isoTime } from '../../core/time.ts';
 import { answerColumns, heavinessOfSmoking } from '../../trial/answers.ts';
 import type { Item } from '../../trial/items.ts';
+import { outcomeSurveys } from '../../trial/outcome-surveys.ts';
 import type { Protocol, Survey } from '../../trial/protocol.ts';
 import { chunksOf, unpacked } from '../chunks.ts';
 import type { Person } from '../participants.ts';
@@ -11,12 +12,15 @@ import type { Db } from '../tables.ts';
 
 export type Row = Record<string, string | number | number[] | null | undefined>;
 
+/** True leaves out what shows who was assigned what, and `fully` a trial's outcomes too. */
+export type Blinding = boolean | 'fully';
+
 export interface Source {
   db: Db;
+  study: string;
   /** Every version, oldest first. */
   protocols: Protocol[];
-  /** Whether to leave out what shows who was assigned what. */
-  blinded: boolean;
+  blinded: Blinding;
 }
 
 export interface ExportTable {
@@ -24,6 +28,7 @@ export interface ExportTable {
   /** Without this, every study has the table. */
   applies?(protocols: Protocol[]): boolean;
   revealsAssignment?: boolean;
+  holdsOutcomes?: boolean;
   /** Those after `participant`. */
   columns(protocols: Protocol[]): string[];
   /** One person's, in batches. */
@@ -46,9 +51,16 @@ function columnsOf(items: Item[]): string[] {
 }
 
 /** Each with the survey as it was asked. */
-async function surveysOf({ db, protocols }: Source, person: Person): Promise<[Stored<'answers'>, Survey][]> {
+async function surveysOf(
+  { db, protocols, blinded }: Source,
+  person: Person,
+): Promise<[Stored<'answers'>, Survey][]> {
+  const hidden = outcomeSurveys(blinded === 'fully' ? protocols : []);
   const all = (await recordsOf(db, person.id, 'answers')).filter(({ survey }) => survey !== 'baseline');
-  return all.map((own) => [own, protocols[own.protocolVersion - 1].surveys[own.survey]]);
+  return all.map((own) => [
+    hidden.has(own.survey) ? { ...own, answers: {} } : own,
+    protocols[own.protocolVersion - 1].surveys[own.survey],
+  ]);
 }
 
 export function photoFile(participant: string, id: string): string {
@@ -142,6 +154,7 @@ export const STUDY_TABLES = {
         .select(['id', 'has_file'])
         .where('participant', '=', person.id)
         .execute();
+      if (photos.length === 0) return;
       const hasFile = new Map(photos.map(({ id, has_file }) => [id, has_file === 1]));
       yield (await surveysOf(source, person))
         .filter(([{ id }]) => hasFile.has(id))

@@ -1,62 +1,30 @@
 import { setImmediate } from 'node:timers/promises';
+import { sql } from 'kysely';
 import { stringify } from 'yaml';
-import { csvCell } from '../../core/csv.ts';
 import { UnlitError } from '../../core/errors.ts';
 import type { Files } from '../../core/output.node.ts';
+import { isoTime } from '../../core/time.ts';
 import type { Person } from '../participants.ts';
 import { readPhoto } from '../photo-files.node.ts';
 import type { Store } from '../store.node.ts';
-import { protocolsOf } from '../studies.ts';
 import { trialHistory } from '../trials.node.ts';
-import { LOG_TABLES } from './logs.ts';
-import { type ExportTable, photoFile, type Row, type Source, STUDY_TABLES } from './tables.ts';
-import { TRIAL_TABLES } from './trial.ts';
+import { parquetName, sheetParquet } from './parquet.node.ts';
+import { dictionaryOf, jsonOf, type Sheet, sheetsOf, sheetText } from './sheets.node.ts';
+import { columnsIn, sourceFor, tablesOf } from './source.ts';
+import { type Blinding, photoFile } from './tables.ts';
 
-export const EXPORT_TABLES: Record<string, ExportTable> = { ...STUDY_TABLES, ...LOG_TABLES, ...TRIAL_TABLES };
+export const EXPORT_FORMATS = ['csv', 'parquet'] as const;
 
-export async function sourceFor({ db }: Store, study: string, blinded: boolean): Promise<Source> {
-  return { db, protocols: await protocolsOf(db, study), blinded };
+export interface Writing {
+  format?: (typeof EXPORT_FORMATS)[number];
+  now?: number;
+  signal?: AbortSignal;
 }
 
-/** By name, those that this study has and this reader may see. */
-export function tablesOf({ protocols, blinded }: Source): Map<string, ExportTable> {
-  return new Map(
-    Object.entries(EXPORT_TABLES).filter(
-      ([, { applies, revealsAssignment }]) =>
-        (applies?.(protocols) ?? true) && !(blinded && revealsAssignment),
-    ),
-  );
-}
-
-function columnsIn(table: ExportTable, { protocols }: Source): string[] {
-  return [...new Set(table.columns(protocols))];
-}
-
-function jsonOf(row: Row, columns: string[]): string {
-  return JSON.stringify(Object.fromEntries(columns.map((column) => [column, row[column] ?? null])));
-}
-
-/** The table's text, in pieces. It lets other work run between them. */
-export async function* tableText(
-  table: ExportTable,
-  source: Source,
-  people: readonly Person[],
-): AsyncGenerator<string> {
-  const columns = columnsIn(table, source);
-  const isCsv = table.file.endsWith('.csv');
-  const cell = (value: Row[string]): Row[string] => (typeof value === 'string' ? csvCell(value) : value);
-  if (isCsv) yield `participant,${columns}\n`;
-  for (const person of people) {
-    for await (const rows of table.rows(source, person)) {
-      yield rows
-        .map(
-          (row) =>
-            `${isCsv ? `${person.id},${columns.map((column) => cell(row[column]))}` : jsonOf(row, columns)}\n`,
-        )
-        .join('');
-      await setImmediate();
-    }
-  }
+/** A reading transaction sees one moment, and holds up no writer. Nothing else may be using `store`. */
+export async function atOneMoment<T>({ db }: Store, read: () => Promise<T>): Promise<T> {
+  await sql`begin`.execute(db);
+  return read().finally(() => sql`rollback`.execute(db));
 }
 
 async function photosOf({ db }: Store, { id }: Person): Promise<string[]> {
@@ -70,7 +38,11 @@ async function photosOf({ db }: Store, { id }: Person): Promise<string[]> {
 }
 
 /** Everything held of one person, as one JSON document in pieces. */
-export async function* personText(store: Store, person: Person, blinded = false): AsyncGenerator<string> {
+export async function* personText(
+  store: Store,
+  person: Person,
+  blinded: Blinding = false,
+): AsyncGenerator<string> {
   const source = await sourceFor(store, person.study, blinded);
   yield `{"participant":"${person.id}","tables":{`;
   for (const [index, [name, table]] of [...tablesOf(source)].entries()) {
@@ -91,41 +63,48 @@ export async function* personText(store: Store, person: Person, blinded = false)
   yield '}}\n';
 }
 
-/** A whole study folder. A table of sensors or photos that would be empty is left out. */
+async function hasRows(sheet: Sheet): Promise<boolean> {
+  for await (const rows of sheet.rows()) if (rows.length > 0) return true;
+  return false;
+}
+
+/** A whole study folder. A table of sensors, photos or breath tests that would be empty is left out. */
 export async function studyFiles(
   store: Store,
   study: string,
   people: readonly Person[],
-  blinded: boolean,
+  blinded: Blinding,
+  { format = 'csv', now = Date.now(), signal }: Writing = {},
 ): Promise<Files> {
   const source = await sourceFor(store, study, blinded);
+  const sheets = await sheetsOf(source, people, now);
+  for (const [name, sheet] of sheets)
+    if (/^(photo|sensors|carbon)/.test(name) && !(await hasRows(sheet))) sheets.delete(name);
   const { version, erased } = await store.db
     .selectFrom('studies')
     .selectAll()
     .where('id', '=', study)
     .executeTakeFirstOrThrow();
   const trial = await trialHistory(store.db, study);
+  const dictionary = dictionaryOf(sheets);
   const files: Files = {
     'study.yaml': stringify({
       ...source.protocols.at(-1),
-      exported: { protocol_version: version, erased, ...trial },
+      exported: { time: isoTime(now), protocol_version: version, erased, ...trial, ...(blinded && { blinded: true }) },
     }),
+    [dictionary.file]: sheetText(dictionary),
   };
   for (const [index, protocol] of source.protocols.entries())
     files[`log/protocol-${index + 1}.yaml`] = stringify(protocol);
-  const hasRows = async (table: ExportTable): Promise<boolean> => {
-    for (const person of people)
-      for await (const rows of table.rows(source, person)) if (rows.length > 0) return true;
-    return false;
-  };
-  for (const [name, table] of tablesOf(source))
-    if (!/^(photo|sensors)/.test(name) || (await hasRows(table)))
-      files[table.file] = tableText(table, source, people);
+  for (const sheet of sheets.values()) {
+    if (format === 'csv') files[sheet.file] = sheetText(sheet);
+    else files[parquetName(sheet.file)] = sheetParquet(store, sheet, signal);
+  }
   async function* photo(person: Person, id: string): AsyncGenerator<Uint8Array> {
     yield await readPhoto(store, person.id, id).catch(() => {
       throw new UnlitError(
         'failed',
-        `A photo of ${person.id} is gone, as when someone is erased during an export.`,
+        'A photo is gone, as when someone is erased during an export.',
         'Export again.',
       );
     });

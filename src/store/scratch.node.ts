@@ -1,0 +1,30 @@
+// Working files stay inside the private data folder, and are named after the process that needs them.
+import { mkdir, mkdtemp, readdir, rm } from 'node:fs/promises';
+import { join, resolve } from 'node:path';
+import type { Store } from './store.node.ts';
+
+function rootOf({ folder }: Store): string {
+  return resolve(folder, 'scratch');
+}
+
+export function isRunning(pid: number): boolean {
+  try {
+    return process.kill(pid, 0);
+  } catch {
+    return false;
+  }
+}
+
+/** Removes what killed processes left behind. */
+export async function sweepScratch(store: Store): Promise<void> {
+  for (const name of await readdir(rootOf(store)).catch(() => []))
+    if (!isRunning(Number.parseInt(name, 10)))
+      await rm(join(rootOf(store), name), { recursive: true, force: true });
+}
+
+/** An empty folder, for the caller to remove. */
+export async function newScratch(store: Store): Promise<string> {
+  await mkdir(rootOf(store), { recursive: true, mode: 0o700 });
+  await sweepScratch(store);
+  return mkdtemp(join(rootOf(store), `${process.pid}-`));
+}
