@@ -142,7 +142,9 @@ test('a database of format 1 still gives its export, and a newer one is refused'
   await exportStudy({ data, out });
   for (const [name, text] of Object.entries(contentsOf(join(stored, 'expected'))))
     expect(readFileSync(join(out, name), 'latin1')).toBe(text);
-  new Database(join(newer, 'unlit.db')).exec(`insert into migrations values ${Array.from({ length: 99 }, (_, index) => `(${900 + index})`)}`);
+  new Database(join(newer, 'unlit.db')).exec(
+    `insert into migrations values ${Array.from({ length: 99 }, (_, index) => `(${900 + index})`)}`,
+  );
   await expect(exportStudy({ data: newer, out: folderWith() })).rejects.toThrow('Upgrade Unlit');
 });
 

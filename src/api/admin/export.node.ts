@@ -40,7 +40,11 @@ export async function exportStudy(options: ExportOptions): Promise<{ study: stri
     await audit(store.db, now(), { actor: COMMAND_LINE, action: 'export', study });
     return atOneMoment(store, async () => {
       const [people, { signal }] = [await peopleIn(store.db, study), hooks];
-      await writeFolder(out, await studyFiles(store, study, people, blinded, { format, now: now(), signal }), signal);
+      await writeFolder(
+        out,
+        await studyFiles(store, study, people, blinded, { format, now: now(), signal }),
+        signal,
+      );
       return { study, people: people.length };
     });
   });

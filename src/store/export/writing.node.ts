@@ -90,7 +90,13 @@ export async function studyFiles(
   const files: Files = {
     'study.yaml': stringify({
       ...source.protocols.at(-1),
-      exported: { time: isoTime(now), protocol_version: version, erased, ...trial, ...(blinded && { blinded: true }) },
+      exported: {
+        time: isoTime(now),
+        protocol_version: version,
+        erased,
+        ...trial,
+        ...(blinded && { blinded: true }),
+      },
     }),
     [dictionary.file]: sheetText(dictionary),
   };
