@@ -42,6 +42,10 @@ export const BACKBONE = group('Options:', [
   ],
 ]);
 
+export const POINTS = group('Risk:', [
+  ['--points <kind>', 'score at decisions, surveys or hours (default: the first that the study has)'],
+]);
+
 export const FITTING = [
   ...group('Options:', [
     [
@@ -60,13 +64,24 @@ export const FITTING = [
     ['--seed <n>', 'default: 1', number],
   ]),
   ...JOBS,
+  ...group('Sensors and risk:', [
+    [
+      '--horizon <length>',
+      'the period foretold, such as 90m (default: 5m for sensors, 1h for risk)',
+      minutes,
+    ],
+    ['--alerts-per-day <n>', 'budget that sets the threshold (default: 5 for sensors, 3 for risk)', number],
+  ]),
+  ...group('Risk:', [
+    ['--sources <a,b>', 'of surveys, time, history, sensors, photos, posts (default: all there are)', words],
+    ['--items <a,b>', 'the survey columns to read (default: all that hold answers)', words],
+  ]),
+  ...POINTS,
   ...group('Sensors:', [
     ['--sensors <a,b>', 'of acc, gyro, mag, light, time (default: all there are)', words],
     ['--phase <name>', 'only before, or only after, quitting'],
     ['--gap <length>', 'from a window’s end to the period it foretells (default: 1m)', minutes],
-    ['--horizon <length>', 'length of that period (default: 5m)', minutes],
     ['--quit-window <days>', 'days left out before the quit date (default: 5)', number],
-    ['--alerts-per-day <n>', 'budget that sets the threshold (default: 5)', number],
     ['--negatives-per-positive <n>', 'most negatives trained on (default: 5)', number],
   ]),
   ...group('Sensor networks:', [
@@ -98,7 +113,7 @@ export const EVALUATING = [
     ['--folds <n>', 'default: 5', number],
     [
       '--split <name>',
-      'sensors: people (default), leave-one-out or time; posts: author (default), thread or random',
+      'sensors: people (default), leave-one-out or time; risk: people (default) or leave-one-out; posts: author (default), thread or random',
     ],
   ]),
   ...group('Sensors:', [

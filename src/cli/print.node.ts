@@ -5,6 +5,7 @@ import type {
   PhotoMetrics,
   PostMetrics,
   Recommendations,
+  RiskMetrics,
   SensorMetrics,
   StudySummary,
   Timeline,
@@ -72,7 +73,7 @@ export function describeStudy(summary: StudySummary): string {
   );
 }
 
-function modelsTable(metrics: SensorMetrics): string {
+function modelsTable(metrics: SensorMetrics | RiskMetrics): string {
   const paper = metrics.protocol === 'paper';
   const rows = (figures: SensorMetrics['models'], suffix: string): string[][] =>
     Object.entries(figures).map(([name, own]) => [
@@ -118,7 +119,10 @@ function postsTable({ models, baselines }: PostMetrics): string {
   ]);
 }
 
-export function describeEvaluation(metrics: SensorMetrics | PhotoMetrics | PostMetrics, out: string): string {
+export function describeEvaluation(
+  metrics: SensorMetrics | PhotoMetrics | PostMetrics | RiskMetrics,
+  out: string,
+): string {
   return paragraphs(
     `${metrics.simulated ? `${SIMULATED} ` : ''}${metrics.verdict.headline}`,
     metrics.signal === 'photos'

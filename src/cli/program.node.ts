@@ -2,7 +2,16 @@ import { Command } from 'commander';
 import type * as Api from '../api/index.node.ts';
 import { counted } from '../core/text.ts';
 import { VERSION } from '../core/version.node.ts';
-import { BACKBONE, EVALUATING, FITTING, JOBS, READING, RECOMMENDING, SIMULATION } from './flags.node.ts';
+import {
+  BACKBONE,
+  EVALUATING,
+  FITTING,
+  JOBS,
+  POINTS,
+  READING,
+  RECOMMENDING,
+  SIMULATION,
+} from './flags.node.ts';
 import { addModelCommands } from './model-commands.node.ts';
 import { type AddCommand, asJson, run } from './running.node.ts';
 import { addServerCommands } from './server-commands.node.ts';
@@ -51,7 +60,7 @@ export function createProgram(): Command {
 
   command(
     'evaluate <signal> <study>',
-    'cross-validate a signal (sensors, photos or posts) and write a report',
+    'cross-validate a signal (sensors, photos, posts or risk) and write a report',
     [...EVALUATING, ...FITTING, ...READING],
   )
     .requiredOption('--out <folder>', 'where to write report.html, metrics.json and predictions.csv')
@@ -78,12 +87,12 @@ export function createProgram(): Command {
   command(
     'predict <model> <study>',
     'score a study, a bare table, a photo or a folder of photos; CSV on stdout',
-    [...JOBS, ...READING],
+    [...JOBS, ...POINTS, ...READING],
   )
     .option('--heat-maps <folder>', 'photos: write which part of each drove its score')
     .option(
       '--explain',
-      'posts: add all three chances, the days of abstinence stated, and the words that decided',
+      'posts: add all three chances, the days of abstinence stated, and the words that decided; risk: add the reasons',
     )
     .action((model, study, options) =>
       run(async (api, hooks) => api.toCsv(await api.predict(model, study, { ...options, ...hooks }))),

@@ -57,6 +57,8 @@ export interface Readings {
   offset: Int32Array;
   /** One bit for the row's place in `TRIGGERS`, or 0. */
   trigger: Uint8Array;
+  /** When each arrived, where that was asked for and the table says. NaN for an empty cell. */
+  received?: Float64Array;
   /** In the order of `CHANNELS`, with NaN for an empty cell. */
   channels: (Float32Array | undefined)[];
 }

@@ -15,7 +15,11 @@ export interface Predictions {
 }
 
 /** Why a model cannot be fitted to these rows, if it cannot. */
-export function whyUntrainable(examples: Examples, train: Rows, recipe: Recipe): string | undefined {
+export function whyUntrainable(
+  examples: Examples,
+  train: Rows,
+  recipe: Pick<Recipe, 'innerFolds'>,
+): string | undefined {
   const positives = positivesOf(examples, train);
   if (positives.length === 0) return 'no event to learn from';
   if (positives.length === train.length) return 'no time without an event to learn from';

@@ -11,9 +11,9 @@ export function dot(a: ArrayLike<number>, b: ArrayLike<number>): number {
   return total;
 }
 
-/** Solves A·x = b from the lower triangle of a symmetric, positive definite A, by Cholesky's method. */
-export function solvePositive(a: readonly Float64Array[], b: Float64Array): Float64Array {
-  const size = b.length;
+/** Cholesky's factor, from the lower triangle of a symmetric, positive definite matrix. */
+export function factorise(a: readonly Float64Array[]): Float64Array[] {
+  const size = a.length;
   const lower = a.map(() => new Float64Array(size));
   for (let i = 0; i < size; i++) {
     for (let j = 0; j <= i; j++) {
@@ -22,6 +22,12 @@ export function solvePositive(a: readonly Float64Array[], b: Float64Array): Floa
       lower[i][j] = i === j ? Math.sqrt(rest) : rest / lower[j][j];
     }
   }
+  return lower;
+}
+
+/** Solves A·x = b, given the factor of A. */
+export function solveWith(lower: readonly Float64Array[], b: Float64Array): Float64Array {
+  const size = b.length;
   const x = b.slice();
   for (let i = 0; i < size; i++) {
     for (let k = 0; k < i; k++) x[i] -= lower[i][k] * x[k];
@@ -32,6 +38,10 @@ export function solvePositive(a: readonly Float64Array[], b: Float64Array): Floa
     x[i] /= lower[i][i];
   }
   return x;
+}
+
+export function solvePositive(a: readonly Float64Array[], b: Float64Array): Float64Array {
+  return solveWith(factorise(a), b);
 }
 
 /** A copy of some rows. */

@@ -6,6 +6,7 @@ import type { Signal } from './signal.node.ts';
 const SIGNALS = {
   photos: () => import('./photos/index.node.ts'),
   posts: () => import('./posts/index.node.ts'),
+  risk: () => import('./risk/index.node.ts'),
   sensors: () => import('./sensors/index.node.ts'),
 };
 

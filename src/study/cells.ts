@@ -56,11 +56,17 @@ export function parseNumber(text: string, column: string, mark?: DecimalMark): n
   );
 }
 
+/** 1 or 0, if the text says either. */
+export function yesOrNo(text: string): number | undefined {
+  if (/^(y|yes|t|true|1([.,]0+)?(e\+?0+)?)$/i.test(text)) return 1;
+  return /^(n|no|f|false|0([.,]0+)?(e\+?0+)?)$/i.test(text) ? 0 : undefined;
+}
+
 /** 1, 0, or NaN for a missing value. */
 export function parseYesNo(text: string, column: string): number {
   if (isMissing(text)) return Number.NaN;
-  if (/^(y|yes|t|true|1([.,]0+)?(e\+?0+)?)$/i.test(text)) return 1;
-  if (/^(n|no|f|false|0([.,]0+)?(e\+?0+)?)$/i.test(text)) return 0;
+  const answer = yesOrNo(text);
+  if (answer !== undefined) return answer;
   throw new UnlitError(
     'bad-input',
     `${quote(text)} in column ${column} is neither yes nor no.`,

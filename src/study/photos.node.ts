@@ -13,6 +13,8 @@ export interface Photo {
   /** The local time, as a wall time. */
   wall: number;
   received: number;
+  /** Whether it was taken because the person was reporting something. */
+  ofReport: boolean;
   /** Its `id`, or else its `file`: the key of its row in `photo_features`. */
   id: string;
   /** As the table has it, and where that is. Both are empty for a photo that stayed on the phone. */
@@ -52,6 +54,7 @@ export function readPhotos(table: Table, roster: Roster, photos: Photo[]): Promi
       time,
       wall,
       received,
+      ofReport: row.text('trigger').toLowerCase() === 'report',
       id,
       file,
       path,

@@ -20,7 +20,7 @@ export function widen(tally: TableTally, time: number): void {
   if (time > tally.last) tally.last = time;
 }
 
-interface TimedRecord {
+export interface TimedRecord {
   row: Row;
   person: Participant;
   time: number;

@@ -5,11 +5,11 @@ import { findStudyFiles, type StudyFiles } from './folder.node.ts';
 import type { ReadOptions } from './options.ts';
 import { readParticipants, readTravel } from './people.node.ts';
 import { type Photo, readPhotos } from './photos.node.ts';
-import { emptyTally, readEvents, readTimed, type TableTally } from './records.node.ts';
+import { emptyTally, readEvents, readTimed, type TableTally, type TimedRecord } from './records.node.ts';
 import { Roster } from './roster.ts';
 import { readSettings, type StudySettings } from './settings.node.ts';
 import { FORMAT_ADVICE, openTable, type Table } from './table.node.ts';
-import { TABLES, type TableName } from './tables.ts';
+import { TABLES, type TableName, type TableSpec } from './tables.ts';
 
 export interface Study {
   path: string;
@@ -20,8 +20,8 @@ export interface Study {
   photos: Photo[];
   /** Of the tables read so far. */
   tallies: Partial<Record<TableName, TableTally>>;
-  /** Throws if the study has no such table. */
-  table(name: TableName): Promise<Table>;
+  /** Throws if the study has no such table. A caller that needs fewer columns than usual gives its own `spec`. */
+  table(name: TableName, spec?: TableSpec): Promise<Table>;
 }
 
 /** Reads the study's settings and its people. `bare` is the table that a single file would be. */
@@ -40,10 +40,10 @@ export async function openStudy(
     roster,
     photos: [],
     tallies: {},
-    async table(name) {
+    async table(name, spec = TABLES[name]) {
       const file = files.tables[name];
       if (file)
-        return openTable(file, TABLES[name], {
+        return openTable(file, spec, {
           dates: options.dates ?? settings.dates,
           signal: options.signal,
         });
@@ -67,13 +67,14 @@ export async function openStudy(
 }
 
 /** Adds to each person what they reported and when they answered, from the tables there are. */
-export async function readReports(study: Study): Promise<void> {
+export async function readReports(study: Study, onSurvey?: (record: TimedRecord) => void): Promise<void> {
   const { files, roster, tallies } = study;
   if (files.tables.events) tallies.events = await readEvents(await study.table('events'), roster);
   if (files.tables.surveys) {
-    tallies.surveys = await readTimed(await study.table('surveys'), roster, ({ person, time }) =>
-      person.answers.push(time),
-    );
+    tallies.surveys = await readTimed(await study.table('surveys'), roster, (record) => {
+      record.person.answers.push(record.time);
+      onSurvey?.(record);
+    });
   }
   if (files.tables.photos)
     tallies.photos = await readPhotos(await study.table('photos'), roster, study.photos);

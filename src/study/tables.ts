@@ -17,7 +17,7 @@ export const TABLES = {
   photos: { required: TIMED, optional: ['file', 'location', ...PHOTO_LABELS, ...ANY_RECORD] },
   photo_features: { required: ['id', 'backbone', 'features'], optional: [] },
   posts: { required: ['id', 'thread', 'time', 'text'], optional: ['parent', 'author', 'title', 'status'] },
-  authors: { required: ['author', 'joined'], optional: [] },
+  authors: { required: ['author', 'joined'], optional: ['participant'] },
   visits: { required: ['author', 'time'], optional: [] },
   decisions: { required: [...TIMED, 'available', 'probability', 'treated', 'outcome'], optional: ANY_RECORD },
   carbon_monoxide: { required: [...TIMED, 'ppm'], optional: ANY_RECORD },

@@ -49,7 +49,7 @@ export async function lookWith(
 ): Promise<(Look | undefined)[]> {
   const optics: Optics = {
     scale: model.backbone.scale,
-    whole: graphOf(saved, 'model.onnx'),
+    whole: photos.some(({ path }) => path) ? graphOf(saved, 'model.onnx') : new Uint8Array(0),
     head: graphOf(saved, 'head.onnx'),
   };
   crew.open([optics], 3 * optics.whole.length);

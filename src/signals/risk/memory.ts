@@ -2,6 +2,7 @@
 import { deriveSeed } from '../../core/random.ts';
 import { type EventKind, isHighCraving } from '../../core/records.ts';
 import { type Clock, DAY, HOUR } from '../../core/time.ts';
+import { isMissing, yesOrNo } from '../../study/cells.ts';
 
 export type Cells = Record<string, number | string | undefined>;
 
@@ -60,7 +61,14 @@ export function emptyMemory(): Memory {
 
 /** A category as a number, so that nothing a person typed is kept. */
 export function codeOf(category: string): number {
-  return deriveSeed(0, category.toLowerCase());
+  return deriveSeed(0, category);
+}
+
+/** A number, or a category in small letters. Yes is 1, whether a table or the app says it. */
+export function answerIn(cell: Cells[string]): Cells[string] {
+  if (typeof cell !== 'string') return Number.isFinite(cell) ? cell : undefined;
+  const text = cell.toLowerCase();
+  return isMissing(text) && text !== 'none' ? undefined : (yesOrNo(text) ?? text);
 }
 
 /** The order in which facts are remembered. */
@@ -80,19 +88,30 @@ function countDay({ days }: Memory, day: number, cigarettes: number): void {
 }
 
 function keepAnswers({ answers }: Memory, fact: SurveyFact): void {
-  for (const [item, given] of Object.entries(fact.answers)) {
-    if (given === undefined || given === '' || Number.isNaN(given) || item === '__proto__') continue;
-    if (!Object.hasOwn(answers, item)) {
-      if (Object.keys(answers).length >= KEPT.answers) continue;
-      answers[item] = { time: fact.time, value: 0, isCategory: false, sum: 0, count: 0 };
-    }
-    const answer = answers[item];
+  for (const [item, cell] of Object.entries(fact.answers)) {
+    const given = answerIn(cell);
+    if (given === undefined || item === '__proto__') continue;
+    const earlier = Object.hasOwn(answers, item) ? answers[item] : undefined;
+    if (!earlier && Object.keys(answers).length >= KEPT.answers) continue;
+    const { sum = 0, count = 0 } = earlier ?? {};
+    // Among numbers, "None" is how Python writes a missing value.
+    if (given === 'none' && count > 0) continue;
     const isCategory = typeof given === 'string';
-    if (!isCategory) [answer.sum, answer.count] = [answer.sum + given, answer.count + 1];
-    if (fact.time < answer.time) continue;
-    answer.time = fact.time;
-    answer.value = isCategory ? codeOf(given) : given;
-    answer.isCategory = isCategory;
+    const {
+      time,
+      value,
+      isCategory: was,
+    } = earlier && earlier.time > fact.time
+      ? earlier
+      : { time: fact.time, value: isCategory ? codeOf(given) : given, isCategory };
+    // Replaced and never changed, so that a shallow copy of `answers` is a snapshot.
+    answers[item] = {
+      time,
+      value,
+      isCategory: was,
+      sum: sum + (isCategory ? 0 : given),
+      count: count + Number(!isCategory),
+    };
   }
 }
 

@@ -1,5 +1,5 @@
 import { MINUTE } from '../../core/time.ts';
-import type { EventFact, SurveyFact } from './memory.ts';
+import { answerIn, type EventFact, type SurveyFact } from './memory.ts';
 
 /** `intervention.outcome` of a protocol. */
 export interface OutcomeSurvey {
@@ -9,14 +9,14 @@ export interface OutcomeSurvey {
 }
 
 /** An outcome can be anything, such as an urge. Only its item's name says that it is smoking. */
-export function isAboutSmoking(outcome: OutcomeSurvey | undefined): outcome is OutcomeSurvey {
+function isAboutSmoking(outcome: OutcomeSurvey | undefined): outcome is OutcomeSurvey {
   return outcome !== undefined && /^(smoked|lapsed)/.test(outcome.item);
 }
 
 /** The smoking that a trial's outcome survey tells of, logged or not, put in the middle of its window. */
 export function smokingToldBy(fact: SurveyFact, outcome: OutcomeSurvey | undefined): EventFact[] {
   if (!isAboutSmoking(outcome) || fact.survey !== outcome.survey) return [];
-  if (!(Number(fact.answers[outcome.item]) > 0)) return [];
+  if (!(Number(answerIn(fact.answers[outcome.item])) > 0)) return [];
   const { time, received } = fact;
   const window = outcome.window_minutes * MINUTE;
   return [

@@ -37,7 +37,7 @@ const WORDINGS: Record<Circumstance | Stream, Wording> = {
   craved_lately: [say('recent_craving', 'You had a strong craving not long ago.')],
   sensors: [say('movement', 'Your phone has been moving as phones often do before a cigarette.')],
   photos: [say('place', 'Your last photo looks like places where people often smoke.')],
-  posts: [say('posts', 'Your latest post suggests that things have been hard.')],
+  posts: [say('posts', 'Your latest post reads like those of people who are still working on quitting.')],
 };
 
 /** Only names that leave no doubt of which way their scale runs. */

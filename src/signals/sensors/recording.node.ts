@@ -1,4 +1,5 @@
 import type { RunHooks } from '../../core/progress.ts';
+import type { Readings } from '../../core/records.ts';
 import { countedPeople } from '../../core/text.ts';
 import type { Participant } from '../../study/roster.ts';
 import { readReadings } from '../../study/sensors/readings.node.ts';
@@ -14,15 +15,22 @@ export interface Recording {
   dropped: Map<number, number>;
 }
 
-/** Reads a study's sensors table into windows. */
-export async function readRecording(study: Study, hooks: RunHooks): Promise<Recording> {
+/** Reads a study's sensors table into windows. `sift` sees when each reading arrived, and may blank it. */
+export async function readRecording(
+  study: Study,
+  hooks: RunHooks,
+  sift?: (batch: Readings) => void,
+): Promise<Recording> {
   const { roster } = study;
   const resampler = new Resampler();
   study.tallies.sensors = await readReadings(
     await study.table('sensors'),
     roster,
-    (batch) => resampler.add(batch),
-    hooks.signal,
+    (batch) => {
+      sift?.(batch);
+      resampler.add(batch);
+    },
+    { signal: hooks.signal, withArrivals: sift !== undefined },
   );
   const people = roster.sorted();
   const numbers: number[] = [];

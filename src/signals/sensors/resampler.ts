@@ -12,9 +12,9 @@ import {
   type Windows,
 } from './windows.ts';
 
-const FEWEST_MINUTES = 3;
+export const FEWEST_MINUTES = 3;
 /** More windows than fit between 1970 and 2100. */
-const KEYS_PER_PERSON = 2 ** 24;
+export const KEYS_PER_PERSON = 2 ** 24;
 const SENSOR_BIT = SENSORS.flatMap((sensor, bit) => AXES[sensor].map(() => 1 << bit));
 
 const asFloat = new Float32Array(1);

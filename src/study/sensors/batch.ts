@@ -3,6 +3,7 @@ import { CHANNELS, type Readings, TRIGGERS } from '../../core/records.ts';
 import { isMissing, parseChoice } from '../cells.ts';
 import { instantOf, type Roster } from '../roster.ts';
 import type { TableLayout } from '../row.ts';
+import { parseTime } from '../times.ts';
 
 /** Stands for the offset of a time that was written without one. No real offset is 1 ms. */
 export const NO_OFFSET = 1;
@@ -24,6 +25,7 @@ export function emptyReadings({ columns }: TableLayout, rows: number): WrittenRe
     time: new Float64Array(room(8)),
     offset: new Int32Array(room(4)),
     trigger: new Uint8Array(room(1)),
+    received: columns.has('received') ? new Float64Array(room(8)) : undefined,
     channels: CHANNELS.map((name) => (columns.has(name) ? new Float32Array(room(4)) : undefined)),
   };
 }
@@ -46,6 +48,14 @@ export function resolveReadings(batch: WrittenReadings, roster: Roster): Reading
 
 export function triggerBit(text: string): number {
   return isMissing(text) ? 0 : 1 << TRIGGERS.indexOf(parseChoice(text, 'trigger', TRIGGERS));
+}
+
+/** For a quick reader, which does not know whose zone a time without an offset is in. */
+export function arrivalIn(text: string, { dateOrder }: TableLayout): number {
+  if (isMissing(text)) return Number.NaN;
+  const { wall, offset } = parseTime(text, dateOrder);
+  if (offset === undefined) throw new Unusual();
+  return wall - offset;
 }
 
 export function checkedReading(value: number): number {

@@ -4,7 +4,7 @@ import { HOUR, MINUTE, SECOND } from '../../core/time.ts';
 import { columnName, parseNumber } from '../cells.ts';
 import type { TableLayout } from '../row.ts';
 import { parseTime } from '../times.ts';
-import { checkedReading, NO_OFFSET, triggerBit, Unusual, type WrittenReadings } from './batch.ts';
+import { arrivalIn, checkedReading, NO_OFFSET, triggerBit, Unusual, type WrittenReadings } from './batch.ts';
 
 export interface LineLayout extends TableLayout {
   width: number;
@@ -20,7 +20,7 @@ const ZERO = 48;
 const NINE = 57;
 const COLON = 58;
 /** A column's role is its place in `CHANNELS`, or one of these. */
-const ROLE = { participant: -1, time: -2, trigger: -3, other: -4 } as const;
+const ROLE = { participant: -1, time: -2, trigger: -3, received: -4, other: -5 } as const;
 const POWERS_OF_TEN = Float64Array.from({ length: 23 }, (_, power) => Number(`1e${power}`));
 const WITHIN_AN_HOUR = /^([ -~]*[ T](?:[01]?\d|2[0-3]):)[0-5]\d:[0-5]\d(?:\.\d+)?([ Z"+-][ -~]*|)$/;
 
@@ -47,6 +47,7 @@ class LineScanner {
   readonly #ids = new Map<string, number>();
   #person: Seen | undefined;
   #trigger: Seen | undefined;
+  #received: Seen | undefined;
   /** The last time that was parsed in full: its hour, and its bytes around the minutes and seconds. */
   #hour: { wall: number; offset: number; before: Seen; after: Seen } | undefined;
 
@@ -69,6 +70,10 @@ class LineScanner {
     const bytes = this.#bytes;
     for (let i = 0; i < length; i++) if (bytes[at + i] !== bytes[start + i]) return false;
     return true;
+  }
+
+  #isAgain(start: number, cell: Seen | undefined): boolean {
+    return cell !== undefined && this.#repeats(start, cell) && this.#endsCell(start + cell.length);
   }
 
   #text(start: number, end: number): string {
@@ -94,7 +99,7 @@ class LineScanner {
 
   #readParticipant(start: number, row: number): number {
     const { person, ids } = this.#batch;
-    if (this.#person && this.#repeats(start, this.#person) && this.#endsCell(start + this.#person.length)) {
+    if (this.#isAgain(start, this.#person)) {
       person[row] = person[row - 1];
     } else {
       const end = this.#skip(start);
@@ -105,22 +110,27 @@ class LineScanner {
       person[row] = this.#ids.get(id) as number;
       this.#person = { start, length: end - start };
     }
-    return start + this.#person.length;
+    return start + (this.#person as Seen).length;
+  }
+
+  #readReceived(start: number, row: number): number {
+    const received = this.#batch.received as Float64Array;
+    if (this.#isAgain(start, this.#received)) received[row] = received[row - 1];
+    else {
+      this.#received = { start, length: this.#skip(start) - start };
+      received[row] = arrivalIn(this.#text(start, start + this.#received.length), this.#layout);
+    }
+    return start + (this.#received as Seen).length;
   }
 
   #readTrigger(start: number, row: number): number {
     const { trigger } = this.#batch;
-    if (
-      this.#trigger &&
-      this.#repeats(start, this.#trigger) &&
-      this.#endsCell(start + this.#trigger.length)
-    ) {
-      trigger[row] = trigger[row - 1];
-    } else {
+    if (this.#isAgain(start, this.#trigger)) trigger[row] = trigger[row - 1];
+    else {
       this.#trigger = { start, length: this.#skip(start) - start };
       trigger[row] = triggerBit(this.#text(start, start + this.#trigger.length));
     }
-    return start + this.#trigger.length;
+    return start + (this.#trigger as Seen).length;
   }
 
   #readTime(start: number, row: number): number {
@@ -188,6 +198,7 @@ class LineScanner {
       if (role < 0) {
         if (role === ROLE.time) at = this.#readTime(at, row);
         else if (role === ROLE.participant) at = this.#readParticipant(at, row);
+        else if (role === ROLE.received) at = this.#readReceived(at, row);
         else at = role === ROLE.trigger ? this.#readTrigger(at, row) : this.#skip(at);
         continue;
       }
@@ -216,7 +227,8 @@ class LineScanner {
 
 function rolesOf({ columns, width }: LineLayout): Int8Array {
   const roles = new Int8Array(width).fill(ROLE.other);
-  for (const name of ['participant', 'time', 'trigger'] as const) roles[columns.get(name) ?? -1] = ROLE[name];
+  for (const name of ['participant', 'time', 'trigger', 'received'] as const)
+    roles[columns.get(name) ?? -1] = ROLE[name];
   for (const [channel, name] of CHANNELS.entries()) roles[columns.get(name) ?? -1] = channel;
   return roles;
 }

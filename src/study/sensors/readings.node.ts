@@ -21,6 +21,8 @@ async function readRowByRow(table: Table, roster: Roster, accept: Accept): Promi
     batch.time[index] = instantOf(person, time);
     batch.offset[index] = time.offset ?? 0;
     batch.trigger[index] = triggerBit(row.text('trigger'));
+    if (batch.received)
+      batch.received[index] = row.has('received') ? instantOf(person, row.time('received')) : Number.NaN;
     batch.channels.forEach((values, channel) => {
       if (values) values[index] = checkedReading(row.numeric(CHANNELS[channel]));
     });
@@ -45,11 +47,13 @@ async function readQuickly(table: Table, roster: Roster, accept: Accept): Promis
  * is valid only during the call.
  */
 export async function readReadings(
-  table: Table,
+  whole: Table,
   roster: Roster,
   accept: Accept,
-  signal?: AbortSignal,
+  { signal, withArrivals }: { signal?: AbortSignal; withArrivals?: boolean } = {},
 ): Promise<TableTally> {
+  const columns = new Map([...whole.columns].filter(([name]) => withArrivals || name !== 'received'));
+  const table = { ...whole, columns };
   if (table.columns.size > 0 && !CHANNELS.some((name) => table.columns.has(name))) {
     const place = { file: table.file, row: table.source.headerRow };
     throw new UnlitError(

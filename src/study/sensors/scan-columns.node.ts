@@ -7,6 +7,7 @@ import type { Relation } from '../formats/source.ts';
 import type { Table } from '../table.node.ts';
 import { EARLIEST, LATEST, parseTime } from '../times.ts';
 import {
+  arrivalIn,
   checkedReading,
   emptyReadings,
   NO_OFFSET,
@@ -15,7 +16,7 @@ import {
   type WrittenReadings,
 } from './batch.ts';
 
-const COLUMN = { participant: 0, trigger: 2, time: 4, wall: 5, inUtc: 6, channels: 7 };
+const COLUMN = { participant: 0, trigger: 2, received: 4, time: 6, wall: 7, inUtc: 8, channels: 9 };
 
 /**
  * DuckDB converts only the plainest ISO times, as its cast drops whatever follows the seconds,
@@ -27,8 +28,9 @@ function query(table: Table, relation: Relation): string {
   const channels = CHANNELS.filter((name) => table.columns.has(name));
   const numeric = channels.map((name) => table.columns.get(name));
   const types = table.source.header.map((_, index) => (numeric.includes(index) ? 'DOUBLE' : 'VARCHAR'));
-  const [participant, trigger, time] = ['participant', 'trigger', 'time'].map(column);
-  return `SELECT ${participant}, hash(${participant}), ${trigger}, hash(${trigger}), ${time},
+  const [participant, trigger, received, time] = ['participant', 'trigger', 'received', 'time'].map(column);
+  return `SELECT ${participant}, hash(${participant}), ${trigger}, hash(${trigger}),
+      ${received}, hash(${received}), ${time},
       CASE WHEN regexp_full_match(${time}, '.{13}:..:..(\\.\\d+)?Z?')
         THEN coalesce(epoch_ms(TRY_CAST(${time} AS TIMESTAMP)), 0) ELSE 0 END::DOUBLE,
       coalesce(suffix(${time}, 'Z'), false),
@@ -48,7 +50,11 @@ function chunkReader(table: Table): (chunk: DuckDBDataChunk) => WrittenReadings 
     );
     return [data.buffer, data.byteOffset, chunk.rowCount];
   };
-  const decodeOnce = (column: number, into: Int32Array | Uint8Array, code: (text: string) => number) => {
+  const decodeOnce = (
+    column: number,
+    into: Int32Array | Uint8Array | Float64Array,
+    code: (text: string) => number,
+  ) => {
     const known = new Map<bigint, number>();
     return (chunk: DuckDBDataChunk): void =>
       new BigUint64Array(...bytes(chunk, column + 1, 8)).forEach((hash, row, hashes) => {
@@ -67,6 +73,8 @@ function chunkReader(table: Table): (chunk: DuckDBDataChunk) => WrittenReadings 
     batch.count = chunk.rowCount;
     readPeople(chunk);
     if (table.columns.has('trigger')) readTriggers(chunk);
+    // Forgotten after each chunk, as there can be as many arrivals as rows.
+    if (batch.received) decodeOnce(COLUMN.received, batch.received, (own) => arrivalIn(own, table))(chunk);
     const inUtc = new Uint8Array(...bytes(chunk, COLUMN.inUtc, 1));
     new Float64Array(...bytes(chunk, COLUMN.wall, 8)).forEach((wall, row) => {
       const converted = wall >= EARLIEST && wall < LATEST;

@@ -1,0 +1,189 @@
+// Logistic regression that learns its own penalties from the data's evidence (MacKay, 1992), so that it needs
+// no inner folds: one for each family of columns and, if asked, one for an intercept of each person's own.
+import { logit, type Numbers, sum } from '../core/numbers.ts';
+import { type Linear, linearScores } from './logistic.ts';
+import { dot, factorise, solveWith } from './matrix.ts';
+
+export interface Column {
+  /** On a scale where 1 is a usual distance from the centre. */
+  values: Float64Array;
+  /** The weights of one family are drawn from one normal distribution, around their `expected`. */
+  family: string;
+  expected: number;
+}
+
+export interface Hierarchical extends Linear {
+  /** Of each family's weights. */
+  variances: Record<string, number>;
+  /** Of people's own intercepts; 0 without them. */
+  personVariance: number;
+}
+
+/** What each variance is taken to be before any data, with the weight of one observed value. */
+const USUAL_VARIANCE = { weight: 0.02, person: 1 };
+const MAX_STEPS = 50;
+const UPDATES_A_STEP = 4;
+const TOLERANCE = 1e-3;
+
+/** The log loss near some log-odds, as weighted least squares. The last column is the intercept's. */
+interface Quadratic {
+  gram: Float64Array[];
+  moments: Float64Array;
+  /** For each person: their rows' weighted sum of each column, and of the working response. */
+  people: { sums: Float64Array; response: number }[];
+}
+
+interface State {
+  weights: Float64Array;
+  own: Float64Array;
+  variances: Record<string, number>;
+  personVariance: number;
+}
+
+/** Four columns at a time, as reading `weighted` is most of the cost. */
+function products(weighted: Float64Array, columns: Float64Array[], count: number): Float64Array {
+  const found = new Float64Array(columns.length);
+  let k = 0;
+  for (; k + 4 <= count; k += 4) {
+    const [a, b, c, d] = columns.slice(k, k + 4);
+    let sumA = 0;
+    let sumB = 0;
+    let sumC = 0;
+    let sumD = 0;
+    for (let i = 0; i < weighted.length; i++) {
+      const weight = weighted[i];
+      sumA += weight * a[i];
+      sumB += weight * b[i];
+      sumC += weight * c[i];
+      sumD += weight * d[i];
+    }
+    found.set([sumA, sumB, sumC, sumD], k);
+  }
+  for (; k < count; k++) found[k] = dot(weighted, columns[k]);
+  return found;
+}
+
+function quadraticAt(
+  scores: Float64Array,
+  all: Float64Array[],
+  labels: Numbers,
+  person: Numbers,
+  count: number,
+): Quadratic {
+  const [curvature, response, weighted] = [0, 1, 2].map(() => new Float64Array(scores.length));
+  const people = Array.from({ length: count }, () => ({ sums: new Float64Array(all.length), response: 0 }));
+  for (let i = 0; i < scores.length; i++) {
+    const probability = 1 / (1 + Math.exp(-scores[i]));
+    curvature[i] = probability * (1 - probability);
+    response[i] = curvature[i] * scores[i] + labels[i] - probability;
+  }
+  for (let i = 0; i < person.length; i++) people[person[i]].response += response[i];
+  const gram = all.map((column, j) => {
+    for (let i = 0; i < weighted.length; i++) weighted[i] = curvature[i] * column[i];
+    for (let i = 0; i < person.length; i++) people[person[i]].sums[j] += weighted[i];
+    return products(weighted, all, j + 1);
+  });
+  return { gram, moments: products(response, all, all.length), people };
+}
+
+/** The best weights under the state's variances, and the variances that those weights then call for. */
+function improve({ gram, moments, people }: Quadratic, columns: readonly Column[], state: State): State {
+  const last = columns.length;
+  const system = gram.map((row) => row.slice());
+  const target = moments.slice();
+  columns.forEach(({ family, expected }, j) => {
+    system[j][j] += 1 / state.variances[family];
+    target[j] += expected / state.variances[family];
+  });
+  // People's intercepts are eliminated first, so that the system does not grow with their number.
+  const precisions = people.map(({ sums }) => sums[last] + 1 / state.personVariance);
+  people.forEach(({ sums, response }, who) => {
+    for (let j = 0; j <= last; j++) {
+      target[j] -= (sums[j] * response) / precisions[who];
+      for (let k = 0; k <= j; k++) system[j][k] -= (sums[j] * sums[k]) / precisions[who];
+    }
+  });
+  const factor = factorise(system);
+  const weights = solveWith(factor, target);
+  const own = Float64Array.from(
+    people,
+    ({ sums, response }, who) => (response - dot(sums, weights)) / precisions[who],
+  );
+
+  // A value counts towards its variance as far as the data, and not the prior, settled it.
+  const revised = (values: number[], doubts: number[], variance: number, usual: number): number =>
+    (dot(values, values) + usual) / (values.length - sum(doubts) / variance + 1);
+  const doubtOf = (j: number): number =>
+    solveWith(
+      factor,
+      target.map((_, k) => Number(k === j)),
+    )[j];
+  const variances = Object.entries(state.variances).map(([family, variance]) => {
+    const members = [...columns.keys()].filter((j) => columns[j].family === family);
+    const values = members.map((j) => weights[j] - columns[j].expected);
+    return [family, revised(values, members.map(doubtOf), variance, USUAL_VARIANCE.weight)];
+  });
+  const doubts = people.map(
+    ({ sums }, who) => (1 + dot(sums, solveWith(factor, sums)) / precisions[who]) / precisions[who],
+  );
+  const personVariance = revised([...own], doubts, state.personVariance, USUAL_VARIANCE.person);
+  return { weights, own, variances: Object.fromEntries(variances), personVariance };
+}
+
+/** `person` numbers each row's person from 0, to give each an intercept. The result is for a person whose own is 0. */
+export function fitHierarchical(
+  columns: readonly Column[],
+  labels: Numbers,
+  person: Numbers = [],
+): Hierarchical {
+  const all = [...columns.map(({ values }) => values), new Float64Array(labels.length).fill(1)];
+  const people = Array.from(person).reduce((most, who) => Math.max(most, who + 1), 0);
+  const scoresOf = ({ weights, own }: State): Float64Array => {
+    const scores = linearScores({ weights: [...weights], intercept: 0 }, all);
+    for (let i = 0; i < person.length; i++) scores[i] += own[person[i]];
+    return scores;
+  };
+  const logLoss = (scores: Float64Array): number => {
+    let total = 0;
+    for (let i = 0; i < scores.length; i++)
+      total += Math.max(scores[i], 0) + Math.log1p(Math.exp(-Math.abs(scores[i]))) - labels[i] * scores[i];
+    return total;
+  };
+  const penalty = ({ weights, own }: State, { variances, personVariance }: State): number =>
+    (sum(columns.map(({ family, expected }, j) => (weights[j] - expected) ** 2 / variances[family])) +
+      dot(own, own) / personVariance) /
+    2;
+
+  let state: State = {
+    weights: Float64Array.of(...columns.map(() => 0), logit((sum(labels) + 0.5) / (labels.length + 1))),
+    own: new Float64Array(people),
+    variances: Object.fromEntries(columns.map(({ family }) => [family, USUAL_VARIANCE.weight])),
+    personVariance: USUAL_VARIANCE.person,
+  };
+  let scores = scoresOf(state);
+  let loss = logLoss(scores);
+  for (let steps = 0, moved = 1; steps < MAX_STEPS && moved > TOLERANCE; steps++) {
+    const quadratic = quadraticAt(scores, all, labels, person, people);
+    const before = state;
+    let prior = state;
+    for (let update = 0; update < UPDATES_A_STEP; update++)
+      [prior, state] = [state, improve(quadratic, columns, state)];
+    const ceiling = loss + penalty(before, prior);
+    // A full step can overshoot when the classes are nearly separable.
+    for (let halvings = 0; ; halvings++) {
+      scores = scoresOf(state);
+      loss = logLoss(scores);
+      if (loss + penalty(state, prior) <= ceiling + TOLERANCE || halvings === MAX_STEPS) break;
+      const halfway = (key: 'weights' | 'own'): Float64Array =>
+        state[key].map((value, j) => (value + before[key][j]) / 2);
+      state = { ...state, weights: halfway('weights'), own: halfway('own') };
+    }
+    moved = Math.max(...state.weights.map((weight, j) => Math.abs(weight - before.weights[j])));
+  }
+  return {
+    weights: [...state.weights.subarray(0, -1)],
+    intercept: state.weights[columns.length],
+    variances: state.variances,
+    personVariance: people > 0 ? state.personVariance : 0,
+  };
+}

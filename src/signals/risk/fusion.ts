@@ -1,0 +1,144 @@
+// The risk model: one logistic regression on the terms of every source.
+import { mean, type Rows, take } from '../../core/numbers.ts';
+import { riskFrom } from '../../evaluation/calibration.ts';
+import { countDistinct } from '../../evaluation/examples.ts';
+import { fitHierarchical } from '../../learners/hierarchical.ts';
+import { linearScores } from '../../learners/logistic.ts';
+import type { Scorer, Term } from './card.ts';
+import { type Circumstance, OF_HISTORY, OF_TIME } from './circumstances.ts';
+import { STREAMS } from './cues.ts';
+import type { RiskExamples } from './examples.ts';
+import type { Source } from './options.ts';
+import { distanceOf, logOddsOf, type Moment } from './terms.ts';
+import { type AnswerCounts, answerTerms } from './vocabulary.ts';
+
+/** What one fit may read. `moments` have the stream scores that are out of fold for it. */
+export interface View {
+  examples: RiskExamples;
+  moments: Moment[];
+  items: string[];
+  /** For each person. */
+  counts: AnswerCounts[];
+}
+
+/** Every term that the training rows allow, with its distances in the training and the test rows. */
+export interface Design {
+  columns: { term: Term; train: Float64Array; test: Float64Array }[];
+  labels: Float64Array;
+  /** Of the training rows, numbered from 0. */
+  person: Int32Array;
+  tested: number;
+}
+
+export interface Fused extends Omit<Scorer, 'horizon'> {
+  /** The risks of the training and the test rows. */
+  train: Float64Array;
+  test: Float64Array;
+}
+
+/** These differ only between people, so a few people cannot show their effect. */
+const OF_THE_BASELINE: Circumstance[] = ['heaviness', 'soon_after_waking'];
+const FEWEST_FOR_BASELINE = 10;
+
+export function isTimeOfDay(term: Term): boolean {
+  return term.kind === 'circumstance' && /_(sin|cos)$/.test(term.name);
+}
+
+export function isOwnRate(term: Term): boolean {
+  return term.kind === 'circumstance' && term.name === 'own_rate';
+}
+
+/** A term is used if all of its sources are. */
+export function sourcesOf(term: Term): Source[] {
+  if (term.kind === 'stream') return [term.name];
+  if (term.kind !== 'circumstance') return term.kind === 'departure' ? ['surveys', 'history'] : ['surveys'];
+  if (term.name === 'usual_place') return ['surveys', 'history'];
+  return OF_TIME.some((name) => name === term.name) ? ['time'] : ['history'];
+}
+
+export function reading(sources: readonly Source[]): (term: Term) => boolean {
+  return (term) => sourcesOf(term).every((source) => sources.includes(source));
+}
+
+function termsFor({ examples, moments, items, counts }: View, train: Rows): Term[] {
+  const circumstances = [...OF_TIME, ...OF_HISTORY].flatMap((name): Term[] => {
+    const known = train.filter((row) => !Number.isNaN(moments[row].circumstances[name]));
+    if (OF_THE_BASELINE.includes(name) && countDistinct(examples.person, known) < FEWEST_FOR_BASELINE)
+      return [];
+    const centre = mean(Array.from(known, (row) => moments[row].circumstances[name]));
+    return known.length > 0 ? [{ kind: 'circumstance', name, centre, weight: 0 }] : [];
+  });
+  // Centred, and with no term for being there: that a window or photo exists says nothing by itself.
+  const streams = STREAMS.flatMap((name): Term[] => {
+    const scores = [...train].flatMap((row) => moments[row].latest[name]?.value ?? []);
+    return scores.length > 0
+      ? [{ kind: 'stream', name, centre: mean(scores.map(logOddsOf)), weight: 0 }]
+      : [];
+  });
+  const people = [...new Set(take(examples.person, train))].map((person) => counts[person]);
+  return [...answerTerms(items, people), ...circumstances, ...streams];
+}
+
+export function designFor(view: View, train: Rows, test: Rows): Design {
+  const { examples, moments } = view;
+  const terms = termsFor(view, train);
+  const [inTrain, inTest] = [train, test].map((rows) => {
+    const all = terms.map(() => new Float64Array(rows.length));
+    for (let i = 0; i < rows.length; i++)
+      for (let j = 0; j < terms.length; j++) all[j][i] = distanceOf(terms[j], moments[rows[i]]);
+    return all;
+  });
+  const numbers = new Map([...new Set(take(examples.person, train))].map((person, index) => [person, index]));
+  return {
+    columns: terms.map((term, j) => ({ term, train: inTrain[j], test: inTest[j] })),
+    labels: take(examples.label, train),
+    person: train.map((row) => numbers.get(examples.person[row]) as number),
+    tested: test.length,
+  };
+}
+
+function familyOf(term: Term): string {
+  if (term.kind === 'stream' || isOwnRate(term)) return (term as { name: string }).name;
+  return isTimeOfDay(term) ? 'time of day' : sourcesOf(term).join();
+}
+
+function spreadOf(values: Float64Array): number {
+  const centre = mean(values);
+  return Math.sqrt(mean(values.map((value) => (value - centre) ** 2)));
+}
+
+/** Fits the terms that `uses` accepts. */
+export function fuse({ columns, labels, person, tested }: Design, uses: (term: Term) => boolean): Fused {
+  const used = columns
+    .filter(({ term }) => uses(term))
+    .map((column) => ({ ...column, spread: spreadOf(column.train) }))
+    .filter(({ spread }) => spread > 1e-9);
+  // Without their own rate to explain how much each person smokes, an intercept for each must, or the
+  // heaviest smoker's habits of answering would pass for everyone's triggers.
+  const knowsPeople = used.some(({ term }) => isOwnRate(term));
+  const fitted = fitHierarchical(
+    used.map(({ term, train, spread }) => ({
+      values: train.map((value) => value / spread),
+      family: familyOf(term),
+      // Twice the cigarettes are about twice the risk, which carries a model across the quit date.
+      expected: isOwnRate(term) ? spread : 0,
+    })),
+    labels,
+    knowsPeople ? undefined : person,
+  );
+  // A new person's intercept is unknown, and averaging over it flattens the log-odds (Zeger et al., 1988).
+  const flattening = 1 / Math.sqrt(1 + 0.346 * fitted.personVariance);
+  const weights = fitted.weights.map((weight, j) => (flattening * weight) / used[j].spread);
+  const intercept = flattening * fitted.intercept;
+  const risks = (side: 'train' | 'test', count: number): Float64Array =>
+    linearScores({ weights: [0, ...weights], intercept }, [
+      new Float64Array(count),
+      ...used.map((own) => own[side]),
+    ]).map(riskFrom);
+  return {
+    intercept,
+    terms: used.map(({ term }, j) => ({ ...term, weight: weights[j] })),
+    train: risks('train', labels.length),
+    test: risks('test', tested),
+  };
+}

@@ -1,0 +1,68 @@
+// Which survey answers become terms. It is settled on training people alone, and holds nothing rare.
+import { mean, quantile, sum } from '../../core/numbers.ts';
+import type { Term } from './card.ts';
+import { answerIn } from './memory.ts';
+import type { History } from './timeline.ts';
+
+/** Of an item, and of each of its categories. */
+const FEWEST = { people: 3, answers: 10 };
+const LONGEST_CATEGORY = 40;
+/** An item with more values than this is a measurement, whose extremes could be one person's or a slip. */
+const MOST_LEVELS = 12;
+
+/** For each item, how often one person gave each answer. */
+export type AnswerCounts = Map<string, Map<number | string, number>>;
+
+export function countAnswers({ facts }: History): AnswerCounts {
+  const counts: AnswerCounts = new Map();
+  for (const fact of facts) {
+    if (fact.kind !== 'survey') continue;
+    for (const [item, cell] of Object.entries(fact.answers)) {
+      const answer = answerIn(cell);
+      if (answer === undefined) continue;
+      const own = counts.get(item) ?? new Map();
+      counts.set(item, own.set(answer, (own.get(answer) ?? 0) + 1));
+    }
+  }
+  return counts;
+}
+
+function termsOfItem(item: string, people: readonly AnswerCounts[]): Term[] {
+  const answering = people.flatMap((counts) => counts.get(item) ?? []);
+  const totals = new Map<number | string, { people: number; answers: number }>();
+  for (const [answer, count] of answering.flatMap((counts) => [...counts])) {
+    const { people: givers = 0, answers = 0 } = totals.get(answer) ?? {};
+    totals.set(answer, { people: givers + 1, answers: answers + count });
+  }
+  const total = sum([...totals.values()].map(({ answers }) => answers));
+  const isCommon = (given: typeof FEWEST): boolean =>
+    given.people >= Math.min(FEWEST.people, people.length) && given.answers >= FEWEST.answers;
+  if (!isCommon({ people: answering.length, answers: total })) return [];
+
+  const numbers = Float64Array.from(
+    [...totals].flatMap(([answer, { answers }]) =>
+      typeof answer === 'number' ? new Array(answers).fill(answer) : [],
+    ),
+  ).sort();
+  if (numbers.length > total / 2) {
+    const tail = new Set(numbers).size > MOST_LEVELS ? 0.02 : 0;
+    const [low, high] = [quantile(numbers, tail), quantile(numbers, 1 - tail)];
+    const centre = mean(numbers.map((value) => Math.min(high, Math.max(low, value))));
+    const kinds = low < high ? (['answer', 'departure'] as const) : [];
+    return kinds.map((kind) => ({ kind, item, range: [low, high], centre, weight: 0 }));
+  }
+  const categories = [...totals]
+    .flatMap(([category, given]) =>
+      typeof category === 'string' && category.length <= LONGEST_CATEGORY && isCommon(given)
+        ? { kind: 'category' as const, item, category, centre: given.answers / total, weight: 0 }
+        : [],
+    )
+    .sort((a, b) => (a.category < b.category ? -1 : 1));
+  // Where most answers are each person's own words, the item is free text.
+  const covered = sum(categories.map(({ centre }) => centre));
+  return covered > 0.5 ? categories.filter(({ centre }) => centre < 1) : [];
+}
+
+export function answerTerms(items: readonly string[], people: readonly AnswerCounts[]): Term[] {
+  return items.toSorted().flatMap((item) => termsOfItem(item, people));
+}
