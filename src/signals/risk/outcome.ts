@@ -9,7 +9,7 @@ export interface OutcomeSurvey {
 }
 
 /** An outcome can be anything, such as an urge. Only its item's name says that it is smoking. */
-function isAboutSmoking(outcome: OutcomeSurvey | undefined): outcome is OutcomeSurvey {
+export function isAboutSmoking(outcome: OutcomeSurvey | undefined): outcome is OutcomeSurvey {
   return outcome !== undefined && /^(smoked|lapsed)/.test(outcome.item);
 }
 
