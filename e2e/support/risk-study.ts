@@ -38,7 +38,14 @@ export function riskTables({ people = 12, days = 8, signal = 1, seed = 1, stream
     for (let day = FIRST_DAY; day < FIRST_DAY + days * DAY; day += DAY) {
       const status = random.chance(0.3) ? 'smoking' : 'quit';
       const post = `${id}-${day}`;
-      tables.posts.push([post, post, `author-${index}`, isoTime(day + 7 * HOUR), random.pick(WORDS[status]), status]);
+      tables.posts.push([
+        post,
+        post,
+        `author-${index}`,
+        isoTime(day + 7 * HOUR),
+        random.pick(WORDS[status]),
+        status,
+      ]);
       for (let time = day + 8 * HOUR; time <= day + 20 * HOUR; time += HOUR) {
         const [urge, smoky, restless] = [1 + random.below(5), random.chance(0.2), random.chance(0.2)];
         tables.decisions.push([id, isoTime(time), 1, 0.5, 0, '']);
@@ -46,9 +53,14 @@ export function riskTables({ people = 12, days = 8, signal = 1, seed = 1, stream
         add('surveys', time - 2 * MINUTE, urge, place, 1 + random.below(5), note);
         photo(time - 2 * MINUTE, 'random', smoky, 0);
         for (let step = 10; step > 0; step--)
-          add('sensors', time - step * 30_000, ...[0, 0, 9.8].map((rest) => random.normal(rest, restless ? 2 : 0.3).toFixed(2)));
+          add(
+            'sensors',
+            time - step * 30_000,
+            ...[0, 0, 9.8].map((rest) => random.normal(rest, restless ? 2 : 0.3).toFixed(2)),
+          );
         const causes = [urge === 5, smoky, restless, status === 'smoking'];
-        if (!causes.some((cause) => random.chance(signal * (cause ? 0.3 : 0.005) + (1 - signal) * 0.05))) continue;
+        if (!causes.some((cause) => random.chance(signal * (cause ? 0.3 : 0.005) + (1 - signal) * 0.05)))
+          continue;
         add('events', time + 3 * MINUTE, 'lapse');
         photo(time + 3 * MINUTE, 'report', random.chance(0.8), 1);
       }
