@@ -3,17 +3,13 @@ import { UnlitError } from '../core/errors.ts';
 import { audit } from './audit.node.ts';
 import { type ModelVersion, versionsOf } from './model-versions.node.ts';
 import { setActive } from './models.node.ts';
-import type { VersionedKind } from './schema/training.ts';
+import { runsOnPhones, type VersionedKind } from './schema/training.ts';
 import type { Db } from './tables.ts';
 import { type Change, recordChange } from './trials.node.ts';
 
 export interface Activation extends Change {
   /** Accepts a risk or posts model that did not beat its baselines, or has no evaluation. */
   unproven?: boolean;
-}
-
-export function runsOnPhones(kind: string): kind is 'sensors' | 'photos' {
-  return kind === 'sensors' || kind === 'photos';
 }
 
 function nameOf(kind: VersionedKind, model: ModelVersion | undefined): string {

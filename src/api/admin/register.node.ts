@@ -7,11 +7,11 @@ import { activateVersion, rollBackVersion } from '../../store/model-activation.n
 import { type ModelVersion, versionsOf } from '../../store/model-versions.node.ts';
 import { dataOptions } from '../../store/options.ts';
 import { MODEL_KINDS, type VersionedKind } from '../../store/schema/training.ts';
+import { COMMAND_LINE } from '../../store/staff.node.ts';
 import { type Store, withStore } from '../../store/store.node.ts';
 import { chooseStudy } from '../../store/studies.ts';
 import { splitHooks } from '../hooks.ts';
 import { readCandidate, registerCandidate } from './model-intake.node.ts';
-import { COMMAND_LINE } from './studies.node.ts';
 
 export const deedOptions = dataOptions.extend({
   /** The name in the register and the audit log. */

@@ -2,7 +2,8 @@
 import { readdir, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { sql } from 'kysely';
-import { type Files, writeFolder } from '../../core/output.node.ts';
+import { UnlitError } from '../../core/errors.ts';
+import { writeFolder } from '../../core/output.node.ts';
 import { isoTime } from '../../core/time.ts';
 import { studyFiles } from '../../store/export/writing.node.ts';
 import { type Person, peopleIn } from '../../store/participants.ts';
@@ -17,6 +18,12 @@ const NEEDED: Record<VersionedKind, RegExp> = {
   photos: /^(study|participants|timezones|events|surveys|photo)/,
   posts: /^(study|posts|authors|visits)\./,
 };
+
+const LEARNED_FROM = { sensors: 'motion readings', photos: 'photos', posts: 'forum posts' };
+
+function lacks(what: string): never {
+  throw new UnlitError('not-enough-data', `The study has no ${what} yet.`, 'Train once it has some.');
+}
 
 export function workFolder({ folder }: Store, name = ''): string {
   return join(folder, 'training', name);
@@ -75,10 +82,13 @@ export async function copyForTraining(
   await sql`begin`.execute(db);
   try {
     const people = await peopleIn(db, study);
-    const files: Files = await studyFiles(store, study, people, true);
-    const decided = db.selectFrom('decisions').select('due').where('study', '=', study).limit(1);
-    if (await decided.executeTakeFirst()) files['decisions.csv'] = decisionPoints(db, people);
+    const files = await studyFiles(store, study, people, true);
     const needed = Object.entries(files).filter(([name]) => NEEDED[kind].test(name));
+    if (people.length === 0 && kind !== 'posts') lacks('participants');
+    if (kind !== 'risk' && !needed.some(([name]) => name.startsWith(`${kind}.`))) lacks(LEARNED_FROM[kind]);
+    const decided = db.selectFrom('decisions').select('due').where('study', '=', study).limit(1);
+    if (kind === 'risk' && (await decided.executeTakeFirst()))
+      needed.push(['decisions.csv', decisionPoints(db, people)]);
     await writeFolder(out, Object.fromEntries(needed), signal);
     return { ids: people.map(({ id }) => id), erased: await erasedIn(db, study) };
   } finally {

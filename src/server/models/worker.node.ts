@@ -48,19 +48,24 @@ async function work({ id, data, skew, ...training }: Order, signal: AbortSignal)
   );
 }
 
+function failureFrom(error: unknown): Failure {
+  if (!(error instanceof UnlitError))
+    return {
+      problem: `Training broke down (${messageOf(error)}).`,
+      remedy: 'Try again, and report it if it recurs.',
+    };
+  // A signal's own remedy is to edit files, which staff cannot do to a server's data.
+  const remedy =
+    error.code === 'not-enough-data'
+      ? 'Train again once the study has more data, or with other settings.'
+      : error.remedy;
+  return { problem: error.problem, remedy };
+}
+
 process.once('message', async (order: Order) => {
   // If the server is killed, this stops the pool and removes the copy.
   const controller = new AbortController();
   process.once('disconnect', () => controller.abort());
-  await work(order, controller.signal).catch((error: unknown) => {
-    const { problem, remedy } =
-      error instanceof UnlitError
-        ? error
-        : {
-            problem: `Training broke down (${messageOf(error)}).`,
-            remedy: 'Try again, and report it if it recurs.',
-          };
-    return send({ failure: { problem, remedy } });
-  });
+  await work(order, controller.signal).catch((error: unknown) => send({ failure: failureFrom(error) }));
   process.exit();
 });

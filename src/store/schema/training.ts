@@ -4,6 +4,10 @@ export const MODEL_KINDS = ['risk', 'sensors', 'photos', 'posts'] as const;
 /** The kinds of model that have versions. A backbone has none: a study keeps one for good. */
 export type VersionedKind = (typeof MODEL_KINDS)[number];
 
+export function runsOnPhones(kind: VersionedKind): boolean {
+  return kind === 'sensors' || kind === 'photos';
+}
+
 export const JOB_STATES = ['queued', 'running', 'done', 'failed', 'cancelled', 'interrupted'] as const;
 export type JobState = (typeof JOB_STATES)[number];
 

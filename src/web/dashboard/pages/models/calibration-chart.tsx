@@ -22,7 +22,7 @@ export function CalibrationChart({ model, outcome }: { model: Calibration; outco
       alt={`${label}, by logged risk: ${bands.map((band) => `${format(band.observed)} at ${percent(band.predicted)}`).join(', ')}.`}
       legend={[
         { label: 'Observed, with its 95% interval', colour: COLOURS.accent },
-        ...(isComparable ? [{ label: 'Perfect calibration', colour: COLOURS.soft }] : []),
+        ...(isComparable ? [{ label: 'Perfect calibration (dashed)', colour: COLOURS.soft }] : []),
       ]}
       options={() => ({
         height: 300,

@@ -73,7 +73,7 @@ function Figures({ outcome, fewest, models }: LiveCalibration): ReactNode {
       {overall && (
         <p className="soft">
           A band of risk is drawn once it has {least}. Only answered surveys count, and they are asked only
-          where risk was high enough to randomise. Messages that help would lower the outcomes a little.
+          where risk was high enough to randomise. Messages that help would lower the outcomes.
         </p>
       )}
     </>

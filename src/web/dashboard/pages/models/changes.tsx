@@ -2,9 +2,9 @@
 import type { ReactNode } from 'react';
 import { countedPeople } from '../../../../core/text.ts';
 import type { ModelVersion } from '../../../../store/model-versions.node.ts';
-import type { VersionedKind } from '../../../../store/schema/training.ts';
+import { runsOnPhones, type VersionedKind } from '../../../../store/schema/training.ts';
 import { Confirm, Field, formatDate, Notice, post, useStudy } from '../../kit.ts';
-import { KINDS, nameOf, runsOnPhones } from './words.ts';
+import { KINDS, nameOf } from './words.ts';
 
 export function Erased({ model }: { model: ModelVersion | undefined }): ReactNode {
   if (!model?.erasedSince) return null;

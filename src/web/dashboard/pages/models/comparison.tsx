@@ -49,7 +49,7 @@ export function Comparison({ kind, compared }: { kind: VersionedKind; compared: 
       note="Each version was evaluated on the data there was when it was trained, so a difference may come from the data as much as from the model."
     >
       <Chart
-        alt={`AUC on new people. ${compared.map((own) => `${y(own)}: ${aucInWords(own)}`).join('. ')}.`}
+        alt={`AUC on held-out data. ${compared.map((own) => `${y(own)}: ${aucInWords(own)}`).join('. ')}.`}
         legend={[
           { label: 'The model, with its 95% interval', colour: COLOURS.accent },
           { label: 'Its best baseline', colour: COLOURS.caution },
@@ -78,7 +78,7 @@ export function Comparison({ kind, compared }: { kind: VersionedKind; compared: 
         label="Figures by version"
         rows={measuresOf(kind)}
         columns={[
-          { header: 'On new people', cell: ([label]) => label },
+          { header: 'On held-out data', cell: ([label]) => label },
           ...compared.map((own) => ({
             header: y(own),
             numeric: true,

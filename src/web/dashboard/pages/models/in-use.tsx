@@ -1,10 +1,10 @@
 import type { ReactNode } from 'react';
 import { allOf } from '../../../../core/text.ts';
 import type { ModelVersion } from '../../../../store/model-versions.node.ts';
-import type { VersionedKind } from '../../../../store/schema/training.ts';
+import { runsOnPhones, type VersionedKind } from '../../../../store/schema/training.ts';
 import { Badge, Card, Notice, useStudy } from '../../kit.ts';
 import { Erased, RollBack } from './changes.tsx';
-import { KINDS, nameOf, runsOnPhones, verdictOf } from './words.ts';
+import { KINDS, nameOf, verdictOf } from './words.ts';
 
 export function InUse({ kind, versions }: { kind: VersionedKind; versions: ModelVersion[] }): ReactNode {
   const { canManage, protocol } = useStudy();

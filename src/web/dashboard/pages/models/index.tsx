@@ -51,7 +51,7 @@ export default function ModelsPage({ path }: PageProps): ReactNode {
     <>
       <PageHeader
         title="Models"
-        lead="Train on the study’s data so far, see how each version did on new people, and choose which is used."
+        lead="Train on the data so far, see how each version does, and choose which is used."
         actions={canManage && <Train kind={kind} disabled={training.includes(kind)} />}
       />
       <Tabs label="Kind of model" tabs={tabs} value={kind} onChange={(id) => go(href('models', id))}>

@@ -1,11 +1,11 @@
 import { type ReactNode, useState } from 'react';
 import { countedPeople } from '../../../../core/text.ts';
 import type { ModelVersion } from '../../../../store/model-versions.node.ts';
-import type { VersionedKind } from '../../../../store/schema/training.ts';
+import { runsOnPhones, type VersionedKind } from '../../../../store/schema/training.ts';
 import { Badge, Card, Empty, formatDateTime, useStudy } from '../../kit.ts';
 import { Activate } from './changes.tsx';
 import { aucInWords, Comparison } from './comparison.tsx';
-import { KINDS, runsOnPhones, verdictOf } from './words.ts';
+import { KINDS, verdictOf } from './words.ts';
 
 function Version({ model, children }: { model: ModelVersion; children: ReactNode }): ReactNode {
   const { api, canManage } = useStudy();

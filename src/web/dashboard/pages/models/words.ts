@@ -18,7 +18,7 @@ interface KindWords {
 export const KINDS: Record<VersionedKind, KindWords> = {
   risk: {
     label: 'Risk',
-    purpose: 'Scores every decision point, and so decides when support may be offered.',
+    purpose: 'The risk model scores every decision point, and so decides when support may be offered.',
     none: 'The day-one rule',
     withNone:
       'It weighs survey answers and each person’s own pattern by numbers set by hand. It is not fitted to this study.',
@@ -27,7 +27,7 @@ export const KINDS: Record<VersionedKind, KindWords> = {
   },
   sensors: {
     label: 'Sensors',
-    purpose: 'Phones show risk from movement with it, in the phases that show risk.',
+    purpose: 'The sensors model lets phones show risk from movement, in the phases that show risk.',
     none: 'No model',
     withNone: 'Phones show no risk from movement.',
     needs: 'motion readings and reported cigarettes',
@@ -35,7 +35,7 @@ export const KINDS: Record<VersionedKind, KindWords> = {
   },
   photos: {
     label: 'Photos',
-    purpose: 'The app’s live camera runs it, in the phases that show risk.',
+    purpose: 'The photos model runs the app’s live camera, in the phases that show risk.',
     none: 'No model',
     withNone: 'Phones offer no live camera.',
     needs: 'photos of surroundings, or their features, and the answers given with them',
@@ -43,7 +43,7 @@ export const KINDS: Record<VersionedKind, KindWords> = {
   },
   posts: {
     label: 'Posts',
-    purpose: 'Guesses from forum posts who has quit, for the Community page.',
+    purpose: 'The posts model guesses from forum posts who has quit, for the Community page.',
     none: 'No model',
     withNone: 'The Community page makes no guesses.',
     needs: 'the forum posts that have been labelled',
@@ -60,10 +60,6 @@ const VERDICTS: Record<string, { words: string; tone: Tone }> = {
 
 export function verdictOf({ evaluation }: ModelVersion): { words: string; tone: Tone } {
   return VERDICTS[evaluation?.outcome ?? ''] ?? { words: 'No evaluation kept', tone: 'neutral' };
-}
-
-export function runsOnPhones(kind: VersionedKind): boolean {
-  return kind === 'sensors' || kind === 'photos';
 }
 
 /** 0 is no model. */
