@@ -3,13 +3,14 @@ import { UnlitError } from '../../core/errors.ts';
 import { flagFor, parseOptions } from '../../core/options.ts';
 import * as photos from '../../signals/photos/options.ts';
 import * as posts from '../../signals/posts/options.ts';
+import * as risk from '../../signals/risk/options.ts';
 import * as sensors from '../../signals/sensors/options.ts';
 import type { VersionedKind } from '../../store/schema/training.ts';
 
 export type Options = Record<string, unknown>;
 
 const SCHEMAS: Record<VersionedKind, Record<'evaluateOptions' | 'trainOptions', z.ZodObject>> = {
-  risk: sensors,
+  risk,
   sensors,
   photos,
   posts,

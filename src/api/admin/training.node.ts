@@ -69,11 +69,11 @@ export async function runTraining(
 
     onStage?.('evaluating');
     const shared = { ...hooks, onNote };
-    const metrics = await evaluate(kind as SignalName, copy, { ...options, ...shared, out: report });
+    const metrics = await evaluate(kind, copy, { ...options, ...shared, out: report });
 
     onStage?.('training');
     const leading = options.model === undefined ? {} : { model: metrics.model };
-    await train(kind as SignalName, copy, {
+    await train(kind, copy, {
       ...forFitting(kind, options),
       ...leading,
       ...shared,
