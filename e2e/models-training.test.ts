@@ -1,0 +1,114 @@
+import { spawnSync } from 'node:child_process';
+import { existsSync, mkdirSync, readdirSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import { afterAll, beforeAll, describe, expect, test, vi } from 'vitest';
+import { serve, trainModel } from '../src/server/index.node.ts';
+import { contentsOf, read } from './support/files.ts';
+import { inDatabase, livedTrial, startTrial } from './support/register.ts';
+
+const PATIENCE = { timeout: 120_000, interval: 20 };
+
+describe('training on a server', () => {
+  let server, data, people, token;
+  const call = (route, body) => server.call(route.replace(' ', ' /api/studies/trial'), token, body);
+  const jobs = async () => (await call('GET /training')).body;
+  const reaches = (wanted) => vi.waitFor(async () => expect(await jobs()).toMatchObject(wanted), PATIENCE);
+  const latestIs = (wanted) =>
+    vi.waitFor(async () => expect((await jobs())[0]).toMatchObject(wanted), PATIENCE);
+  const copies = () => readdirSync(join(data, 'training'));
+  const erase = ({ id }) => call(`DELETE /participants/${id}`);
+  /** Holds the running job still once it has its copy, and gives its processes. */
+  const pauseJob = () =>
+    vi.waitFor(() => {
+      expect(existsSync(join(data, 'training', copies()[0], 'study'))).toBe(true);
+      const [job] = processes().filter(({ parent, pid, group }) => parent === process.pid && pid === group);
+      process.kill(-job.group, 'SIGSTOP');
+      return job;
+    }, PATIENCE);
+  const processes = () =>
+    spawnSync('ps', ['-Ao', 'pid=,ppid=,pgid=,nice='], { encoding: 'utf8' })
+      .stdout.trim()
+      .split('\n')
+      .map((line) => line.trim().split(/\s+/).map(Number))
+      .map(([pid, parent, group, nice]) => ({ pid, parent, group, nice }));
+  beforeAll(async () => {
+    server = await startTrial();
+    [data, people, token] = [server.data, await livedTrial(server, 9), await server.staff('Root', 'admin')];
+  });
+  afterAll(() => server.close());
+
+  test('the copy is private and blinded, and an erasure meanwhile flags the model', async () => {
+    let copy, erasure;
+    const model = await trainModel('risk', {
+      data,
+      folds: 2,
+      onProgress() {
+        const folder = join(data, 'training', copies()[0]);
+        copy ??= { mode: statSync(folder).mode & 0o777, files: contentsOf(join(folder, 'study')) };
+        erasure ??= erase(people[0]);
+      },
+    });
+    expect([copy.mode, (await erasure).status]).toEqual([0o700, 204]);
+    expect(copy.files['decisions.csv']).toMatch(/^participant,time,reason\n/);
+    expect(model).toMatchObject({ version: 1, active: false, erasedSince: 1, evaluation: { people: 9 } });
+    const folder = join(data, 'models', model.id);
+    const kept = ['model.json', 'evaluation/metrics.json', 'evaluation/report.html'];
+    expect(readdirSync(folder, { recursive: true }).sort()).toEqual([...kept, 'evaluation'].sort());
+    const text = kept.map((name) => read(folder, name)).join();
+    expect([people.filter(({ id }) => text.includes(id)), copies()]).toEqual([[], []]);
+  });
+
+  test('jobs wait their turn; cancelling ends the processes and the copy; a failure says what to do', async () => {
+    const { id } = (await call('POST /training', { kind: 'risk' })).body;
+    const { group, nice } = await pauseJob();
+    expect(nice).toBe(19);
+    expect((await call('POST /training', { kind: 'risk' })).body.message).toContain('already being trained');
+    expect((await call('POST /training', { kind: 'sensors', model: 'oak' })).status).toBe(400);
+    expect((await call('POST /training', { kind: 'photos', backbone: '/etc' })).status).toBe(400);
+    await call('POST /training', { kind: 'posts' });
+    await reaches([{ state: 'queued', ahead: 1 }, { state: 'running' }]);
+
+    await call(`POST /training/${id}/cancel`);
+    await reaches([{ state: 'failed', problem: expect.stringContaining('posts') }, { state: 'cancelled' }]);
+    expect([processes().filter((own) => own.group === group), copies()]).toEqual([[], []]);
+    expect(JSON.stringify(await jobs())).not.toContain(data);
+    expect((await call(`POST /training/${id}/cancel`)).status).toBe(409);
+  });
+
+  test('an erasure during a job starts it again without that person', async () => {
+    await call('POST /training', { kind: 'risk', folds: 2 });
+    await pauseJob();
+    await erase(people[1]);
+    await latestIs({
+      state: 'done',
+      version: 2,
+      notes: expect.arrayContaining([expect.stringContaining('erased')]),
+    });
+    expect((await call('GET /models')).body).toMatchObject([
+      { version: 2, maker: 'Root', erasedSince: 0, evaluation: { people: 7 } },
+      { version: 1, erasedSince: 2 },
+    ]);
+  });
+
+  test('a job that the server’s stop or crash cut short is marked so, and leaves no copy', async () => {
+    await call('POST /training', { kind: 'risk' });
+    await pauseJob();
+    await server.close();
+    const latest = () =>
+      inDatabase(server, (db) =>
+        db.selectFrom('training_jobs').selectAll().orderBy('place', 'desc').executeTakeFirst(),
+      );
+    const { id, state } = await latest();
+    expect([state, copies()]).toEqual(['interrupted', []]);
+
+    await inDatabase(server, (db) =>
+      db.updateTable('training_jobs').set({ state: 'running' }).where('id', '=', id).execute(),
+    );
+    const [living, dead] = [process.pid, spawnSync('true').pid].map((pid) => `process-${pid}-x`);
+    for (const name of [id, living, dead])
+      mkdirSync(join(data, 'training', name, 'study'), { recursive: true });
+    const again = await serve({ data, port: 0, onLog() {} });
+    await again.tick().finally(again.close);
+    expect([(await latest()).state, copies()]).toEqual(['interrupted', [living]]);
+  });
+});
