@@ -59,7 +59,7 @@ const gzipTwins = (outDir) => ({
   },
 });
 
-function webApp(folder, base, plugins = []) {
+function webApp(folder, base, plugins, bundling) {
   const outDir = inProject(`dist/web/${folder}`);
   return {
     root: inProject(`src/web/${folder}`),
@@ -67,7 +67,13 @@ function webApp(folder, base, plugins = []) {
     logLevel: 'error',
     worker: { format: 'es' },
     // The content security policy allows nothing inline.
-    build: { outDir, emptyOutDir: true, assetsInlineLimit: 0, reportCompressedSize: false },
+    build: {
+      outDir,
+      emptyOutDir: true,
+      assetsInlineLimit: 0,
+      reportCompressedSize: false,
+      rolldownOptions: bundling,
+    },
     plugins: [...plugins, gzipTwins(outDir)],
   };
 }
@@ -89,6 +95,13 @@ const participantApp = () =>
     }),
   ]);
 
-export default defineConfig(({ mode }) =>
-  mode === 'dashboard' ? webApp('dashboard', '/dashboard/') : participantApp(),
-);
+const dashboard = () =>
+  webApp('dashboard', '/dashboard/', [], {
+    input: ['index.html', 'service-worker.ts'].map((name) => inProject(`src/web/dashboard/${name}`)),
+    // A service worker keeps its address from one release to the next.
+    output: {
+      entryFileNames: ({ name }) => (name === 'service-worker' ? '[name].js' : 'assets/[name]-[hash].js'),
+    },
+  });
+
+export default defineConfig(({ mode }) => (mode === 'dashboard' ? dashboard() : participantApp()));

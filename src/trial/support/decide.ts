@@ -68,7 +68,7 @@ export function isInPhase(rules: Rules, person: Situation['person'], time: numbe
 }
 
 /** How long after waking a point still leaves time to measure its outcome. */
-function usablePart({ outcome }: Intervention, { wakes, sleeps }: Situation['person']): number {
+export function usablePart({ outcome }: Intervention, { wakes, sleeps }: Situation['person']): number {
   const awake = (sinceMidnight(sleeps) - sinceMidnight(wakes) + DAY) % DAY || DAY;
   return outcome ? awake - outcome.window_minutes * MINUTE - TIME_TO_ANSWER : awake;
 }

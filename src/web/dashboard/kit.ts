@@ -1,9 +1,10 @@
 // All that a page needs but charts, which are in ui/chart.tsx so that Plot loads only where it is used.
 export { go } from './data/address.ts';
 export { ApiError, ask, download, hasCode, post, put, reloadAll, remove, saveFile } from './data/api.ts';
-export { type Study, useStudy, useViewer } from './data/context.ts';
+export { type Study, useOrigin, useStudy, useViewer } from './data/context.ts';
 export { type Query, useApi } from './data/use-api.ts';
 export * from './ui/controls.tsx';
+export * from './ui/copy.tsx';
 export * from './ui/dialog.tsx';
 export * from './ui/format.ts';
 export * from './ui/layout.tsx';

@@ -7,6 +7,8 @@ export { ApiError, hasCode } from '../../participant/data/api.ts';
 /** Rises whenever what the server holds may have changed, so that everything on show is read again. */
 export const revision = signal(0);
 
+export const isSignedOut = signal(false);
+
 export function reloadAll(): void {
   revision.set(revision.get() + 1);
 }
@@ -20,16 +22,17 @@ export async function request(
   method: Method,
   path: string,
   body?: unknown,
-  signal?: AbortSignal,
+  stop?: AbortSignal,
 ): Promise<Response> {
   const content =
     body === undefined || body instanceof Blob
       ? { body }
       : { body: JSON.stringify(body), headers: { 'content-type': 'application/json' } };
-  const response = await fetch(path, { method, signal, ...content }).catch(unreachable);
+  const response = await fetch(path, { method, signal: stop, ...content }).catch(unreachable);
   if (response.ok) return response;
   // A proxy's own refusals are not JSON.
   const problem: Partial<Problem> | null = await response.json().catch(() => null);
+  if (problem?.code === 'unauthorised') isSignedOut.set(true);
   if (problem?.code && problem.message) throw new ApiError(problem.code, problem.message);
   if (response.status === 413) throw new ApiError('too-large', 'It is too large to send.');
   return unreachable();

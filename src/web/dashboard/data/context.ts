@@ -20,3 +20,8 @@ export function useViewer(): Viewer {
 export function useStudy(): Study {
   return use(StudyContext) as Study;
 }
+
+/** The server's address, for links that others will open. */
+export function useOrigin(): string {
+  return useViewer().publicUrl ?? location.origin;
+}

@@ -1,6 +1,6 @@
 import { useEffect, useState } from 'react';
 import { useSignal } from '../../participant/ui/signal.ts';
-import { type ApiError, ask, hasCode, reloadAll, revision } from './api.ts';
+import { type ApiError, ask, hasCode, revision } from './api.ts';
 
 export interface Query<Data> {
   data?: Data;
@@ -34,7 +34,6 @@ export function useApi<Data>(
       // A moment offline must not take a page, with whatever was typed into it, off the screen.
       const isPassing = hasCode(query.error, 'unreachable', 'too-many');
       setResult((last) => ({ ...(isPassing && last.path === path && last), ...query, path }));
-      if (hasCode(query.error, 'unauthorised') && path !== '/api/staff/me') reloadAll();
       later();
     }
     void read();

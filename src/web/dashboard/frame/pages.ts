@@ -7,6 +7,8 @@ export interface Page {
   label: string;
   /** An outline on a 24 by 24 grid. */
   icon: string;
+  /** Who sees it, if not everyone. */
+  least?: 'coordinator' | 'admin';
   View: ComponentType<PageProps>;
 }
 
@@ -46,5 +48,51 @@ export const STUDY_PAGES: Page[] = [
     label: 'Export',
     icon: 'M12 4v11M7 10l5 5 5-5M4 17v3h16v-3',
     View: lazy(() => import('../pages/export/index.tsx')),
+  },
+];
+
+export const SET_UP_PAGES: Page[] = [
+  {
+    id: 'protocol',
+    label: 'Protocol',
+    icon: 'M6 3h9l4 4v14H6zM9 11h7M9 15h7',
+    View: lazy(() => import('../pages/protocol/index.tsx')),
+  },
+  {
+    id: 'invitations',
+    label: 'Invitations',
+    icon: 'M4 4h6v6H4zM14 4h6v6h-6zM4 14h6v6H4zM14 14h3v3h3v3h-6',
+    least: 'coordinator',
+    View: lazy(() => import('../pages/invitations/index.tsx')),
+  },
+];
+
+export const SERVER_PAGES: Page[] = [
+  {
+    id: 'new',
+    label: 'New study',
+    icon: 'M12 5v14M5 12h14',
+    least: 'admin',
+    View: lazy(() => import('../pages/new-study/index.tsx')),
+  },
+  {
+    id: 'staff',
+    label: 'Staff',
+    icon: 'M3 6h18v13H3zM7 11a2 2 0 1 0 4 0a2 2 0 1 0-4 0M6 16h6M15 11h3M15 14h3',
+    least: 'admin',
+    View: lazy(() => import('../pages/staff/index.tsx')),
+  },
+  {
+    id: 'audit',
+    label: 'Audit log',
+    icon: 'M3 12a9 9 0 1 0 18 0a9 9 0 1 0-18 0M12 7v5l3 2',
+    least: 'admin',
+    View: lazy(() => import('../pages/audit/index.tsx')),
+  },
+  {
+    id: 'account',
+    label: 'Your account',
+    icon: 'M5 11h14v9H5zM8 11V8a4 4 0 0 1 8 0v3',
+    View: lazy(() => import('../pages/account/index.tsx')),
   },
 ];

@@ -54,24 +54,26 @@ export function Sidebar({
             </select>
           </Field>
         )}
-        {sections.map(({ heading = '', base, pages }) => (
-          <div key={heading}>
-            {heading && <p>{heading}</p>}
-            {pages.map((page) => (
-              <a
-                key={page.id}
-                href={hrefTo(...base, page.id)}
-                aria-current={page === current ? 'page' : undefined}
-                onClick={() => setOpen(false)}
-              >
-                <svg viewBox="0 0 24 24" aria-hidden="true">
-                  <path d={page.icon} />
-                </svg>
-                {page.label}
-              </a>
-            ))}
-          </div>
-        ))}
+        {sections
+          .filter(({ pages }) => pages.length > 0)
+          .map(({ heading = '', base, pages }) => (
+            <div key={heading}>
+              {heading && <p>{heading}</p>}
+              {pages.map((page) => (
+                <a
+                  key={page.id}
+                  href={hrefTo(...base, page.id)}
+                  aria-current={page === current ? 'page' : undefined}
+                  onClick={() => setOpen(false)}
+                >
+                  <svg viewBox="0 0 24 24" aria-hidden="true">
+                    <path d={page.icon} />
+                  </svg>
+                  {page.label}
+                </a>
+              ))}
+            </div>
+          ))}
       </nav>
     </header>
   );
