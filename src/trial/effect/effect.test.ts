@@ -10,15 +10,16 @@ const run = (rows, plan) => analyse(asPoints(rows), { moderators: [], controls: 
 const [BINARY, CONTINUOUS] = [true, false].map((binary) => trialPoints({ seed: 1, binary, effect: -0.4 }));
 const adding = (rows, name, value) => rows.map((row) => ({ ...row, [name]: value(row) }));
 
+// With 500, chance alone puts one of four such tests outside the band about one time in eight.
 test.each([
   ['wcls', 0.3],
   ['wcls', 0],
   ['emee', -0.3],
   ['emee', 0],
 ])(
-  'in 500 simulated trials, the intervals of %s cover an effect of %d 93 to 97% of the time',
+  'in 1,000 simulated trials, the intervals of %s cover an effect of %d 93 to 97% of the time',
   (method, effect) => {
-    const covered = Array.from({ length: 500 }, (_, seed) => {
+    const covered = Array.from({ length: 1000 }, (_, seed) => {
       const rows = trialPoints({ seed, binary: method === 'emee', effect, length: 25 });
       // The same estimate, without the time that a sensitivity analysis takes.
       const answered = rows.filter(({ outcome }) => !Number.isNaN(outcome));

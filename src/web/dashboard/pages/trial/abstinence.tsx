@@ -20,10 +20,12 @@ function Measure({ rates, day }: { rates: Rates; day: number }): ReactNode {
   const { arms, differences, verified } = rates;
   const statuses = STATUSES.filter((status) => verified || status !== 'unverified');
   return (
-    <>
+    <div>
       <h3>{measureName(rates)}</h3>
+      {differences.map((own) => (
+        <p key={own.arm}>{capitalise(differenceText(own))}.</p>
+      ))}
       <Intervals
-        none={0}
         x={{ domain: [0, 1], tickFormat: '%', label: null }}
         rows={arms.map((own) => ({
           ...own,
@@ -41,10 +43,7 @@ function Measure({ rates, day }: { rates: Rates; day: number }): ReactNode {
           />
         }
       />
-      {differences.map((own) => (
-        <p key={own.arm}>{capitalise(differenceText(own))}.</p>
-      ))}
-    </>
+    </div>
   );
 }
 
@@ -52,15 +51,17 @@ function FollowUp({ day, flow, rates }: FollowUpResult): ReactNode {
   return (
     <Card
       title={`Abstinence at day ${day}`}
-      note="With 95% intervals. No answer counts as smoking, and so does one that a log or a reading contradicts."
+      note="With 95% intervals. A missing answer counts as smoking, and so does one that a log or a reading contradicts."
     >
       {rates.length === 0 ? (
         <Empty title="Nobody is due yet" />
       ) : (
         <>
-          {rates.map((own) => (
-            <Measure key={measureName(own)} rates={own} day={day} />
-          ))}
+          <Columns>
+            {rates.map((own) => (
+              <Measure key={measureName(own)} rates={own} day={day} />
+            ))}
+          </Columns>
           <TextTable
             label={`Follow-up at day ${day}`}
             rows={[
@@ -81,11 +82,9 @@ export function AbstinenceCards({ followUps, warnings }: AbstinenceSummary): Rea
   return (
     <>
       {warnings.length > 0 && <Notice>{warnings.join(' ')}</Notice>}
-      <Columns>
-        {followUps.map((own) => (
-          <FollowUp key={own.day} {...own} />
-        ))}
-      </Columns>
+      {followUps.map((own) => (
+        <FollowUp key={own.day} {...own} />
+      ))}
     </>
   );
 }

@@ -33,7 +33,7 @@ export function ConsortCard({ consort }: { consort: Consort }): ReactNode {
       note="The counts for a CONSORT diagram. Nothing is kept of someone who was not eligible or did not consent."
     >
       <ol className="consort">
-        <Step counts={[[invited, 'invited']]} aside={[[invited - joined, 'invitations unused']]} />
+        <Step counts={[[invited, 'invited']]} aside={[[invited - joined, 'did not use their invitation']]} />
         <Step
           counts={[[joined, 'eligible and consented']]}
           aside={[
@@ -42,7 +42,7 @@ export function ConsortCard({ consort }: { consort: Consort }): ReactNode {
             [erased, 'erased, and in no figure below'],
           ]}
         />
-        <Step counts={[[randomised, 'randomised']]} aside={[[withdrewAfter, 'have since withdrawn']]} />
+        <Step counts={[[randomised, 'randomised']]} aside={[[withdrewAfter, 'withdrew afterwards']]} />
         {arms.length > 0 && <Step counts={arms.map(({ arm, people }) => [people, `${arm} arm`])} />}
         {followUps.map(({ day, due, answered, notYetDue, withdrawn, stillOpen, lost }) => (
           <Step

@@ -15,7 +15,7 @@ interface IntervalsProps {
   rows: Interval[];
   x: Plot.ScaleOptions;
   /** Where there is no effect. */
-  none: number;
+  none?: number;
   table?: ReactNode;
 }
 
@@ -33,11 +33,11 @@ export function Intervals({ rows, x, none, table }: IntervalsProps): ReactNode {
         marginLeft: 14,
         marginRight: 14,
         marginBottom: 40,
-        x: { nice: true, ticks: width / 90, labelAnchor: 'center', labelArrow: 'none', ...x },
+        x: { nice: true, grid: true, ticks: width / 90, labelAnchor: 'center', labelArrow: 'none', ...x },
         y: { type: 'band', axis: null, padding: 0 },
         color: { type: 'identity' },
         marks: [
-          Plot.ruleX([none], { stroke: COLOURS.soft, strokeDasharray: '3 3' }),
+          Plot.ruleX(none === undefined ? [] : [none], { stroke: COLOURS.soft, strokeDasharray: '3 3' }),
           Plot.ruleY(rows, { y, x1: 'lower', x2: 'upper', dy: 8, stroke: colour, strokeWidth: 2 }),
           Plot.dot(rows, { y, x: 'estimate', dy: 8, fill: colour, r: 4.5 }),
           Plot.text(rows, {
