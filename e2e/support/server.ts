@@ -4,15 +4,20 @@ import * as library from '../../src/server/index.node.ts';
 import { newCode, newToken } from '../../src/trial/codes.ts';
 import { tinyBackbone } from './backbone.ts';
 import { folderWith } from './files.ts';
+import { DEFAULT_BACKEND, onPostgres } from './services.ts';
 
 /** A running server with one study. Its clock keeps real time, plus whatever a test adds. */
 export async function startStudy({
   template = 'sensors',
   change = (text) => text,
   backbone = tinyBackbone(),
+  backend = DEFAULT_BACKEND,
+  // A `database` or `objects` of the test's own.
+  services = {},
   ...options
 } = {}) {
   const data = join(folderWith(), 'data');
+  const location = backend === 'postgres' ? await onPostgres(data, services) : { data };
   const save = (text, more) =>
     library.saveStudy(join(folderWith({ 'study.yaml': text }), 'study.yaml'), { data, ...more });
   const yaml = change(library.protocolTemplate(template));
@@ -96,6 +101,7 @@ export async function startStudy({
       url,
       setUpLink,
       data,
+      location,
       study,
       backbone,
       yaml,

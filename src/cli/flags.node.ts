@@ -154,7 +154,11 @@ export const SIMULATION = group('Options:', [
   ['--control-arm', 'trial: half the people get no messages'],
 ]);
 
-export const DATA = group('Options:', [['--data <folder>', 'the server’s data (default: unlit-data)']]);
+export const DATA = group('Options:', [
+  ['--data <folder>', 'the server’s data (default: unlit-data)'],
+  ['--database <url>', 'PostgreSQL in place of SQLite; or set UNLIT_DATABASE'],
+  ['--objects <url>', 'S3 bucket for photos and models; or set UNLIT_OBJECTS'],
+]);
 
 export const STUDY = group('Options:', [['--study <id>', 'which one, if the server has several']]);
 

@@ -6,7 +6,7 @@ import { z } from 'zod';
 import { messageOf, UnlitError } from '../core/errors.ts';
 import { parseOptions } from '../core/options.ts';
 import { SECOND } from '../core/time.ts';
-import { dataOptions, publicUrl } from '../store/options.ts';
+import { publicUrl, storeOptions } from '../store/options.ts';
 import { issueFirstAdminLink } from '../store/staff-links.node.ts';
 import { openStore } from '../store/store.node.ts';
 import { createApp } from './app.node.ts';
@@ -16,7 +16,7 @@ import { DEFAULT_RATES } from './limits.node.ts';
 import { openPusher } from './prompts/push.node.ts';
 import type { Services } from './route.ts';
 
-const serveOptions = dataOptions.omit({ study: true }).extend({
+const serveOptions = storeOptions.extend({
   /** 0 takes any free one. */
   port: z.int().min(0).max(65_535).default(8080),
   host: z.string().min(1).default('127.0.0.1'),
@@ -58,8 +58,8 @@ export async function serve({
   onLog = toStderr,
   ...options
 }: ServeOptions = {}): Promise<Server> {
-  const { data, port, host, url, pushOrigins, rateLimit } = parseOptions(serveOptions, options);
-  const store = await openStore(data, { create: true });
+  const { port, host, url, pushOrigins, rateLimit, ...where } = parseOptions(serveOptions, options);
+  const store = await openStore(where, { create: true });
   const log: Services['log'] = (event, details) =>
     onLog({ time: new Date(now()).toISOString(), event, ...details });
   const services: Services = {

@@ -1,6 +1,7 @@
 import { resolve } from 'node:path';
 import { sql } from 'kysely';
 import { audit } from './audit.node.ts';
+import { isPostgres } from './dialects.ts';
 import type { Person } from './participants.ts';
 import { removePhotos } from './photo-files.node.ts';
 import { planPrompts } from './prompts.ts';
@@ -38,6 +39,7 @@ export async function withdraw({ db }: Store, person: Person, actor: string, now
  * the file, if an erasure has asked for it. A reader in another process can hold it up until a later call.
  */
 export async function scrub({ db, folder }: Store): Promise<void> {
+  if (isPostgres(db)) return;
   await db.connection().execute(async (connection) => {
     const wanted = await connection
       .selectFrom('server_state')

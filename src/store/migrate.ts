@@ -1,5 +1,6 @@
 import { type Kysely, type Migration, sql } from 'kysely';
 import { UnlitError } from '../core/errors.ts';
+import { isPostgres } from './dialects.ts';
 import * as studies from './migrations/001-studies.ts';
 import * as trials from './migrations/002-trials.ts';
 import * as accounts from './migrations/003-accounts.ts';
@@ -15,6 +16,9 @@ const MIGRATIONS: Migration[] = [studies, trials, accounts, community, training,
 /** All in one transaction, which Kysely's own migrator does not use on SQLite. */
 export async function migrate(db: Db, file: string): Promise<void> {
   await db.transaction().execute(async (transaction) => {
+    // Processes that start together take turns.
+    if (isPostgres(db))
+      await sql`select pg_advisory_xact_lock(hashtext('unlit migrations'))`.execute(transaction);
     await sql`create table if not exists migrations (number integer primary key)`.execute(transaction);
     const done = (await sql`select number from migrations`.execute(transaction)).rows.length;
     if (done > MIGRATIONS.length) {

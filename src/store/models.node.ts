@@ -1,8 +1,12 @@
-import { rm } from 'node:fs/promises';
-import { join } from 'node:path';
+import { existsSync, openAsBlob } from 'node:fs';
+import { mkdir } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
+import { UnlitError } from '../core/errors.ts';
 import { type Files, writeFolder } from '../core/output.node.ts';
 import { newCode } from '../trial/codes.ts';
 import { audit } from './audit.node.ts';
+import { folderBlobs, partsOf, readBlob } from './blobs.node.ts';
+import { FOLDER } from './location.node.ts';
 import type { VersionedKind } from './schema/training.ts';
 import type { Store } from './store.node.ts';
 import type { Db } from './tables.ts';
@@ -16,8 +20,21 @@ export interface Deployed {
   outputs: string[];
 }
 
-export function modelFolder({ folder }: Store, id: string): string {
-  return join(folder, 'models', id);
+const prefixOf = (id: string): string => `models/${id}/`;
+const isInBucket = ({ location }: Store): boolean => location.objects !== FOLDER;
+
+/** The model's folder on this machine. One in a bucket is copied here once, since a model never changes. */
+export async function modelFolder(store: Store, id: string): Promise<string> {
+  const folder = join(store.folder, prefixOf(id));
+  if (!isInBucket(store) || existsSync(folder)) return folder;
+  const files: Files = {};
+  for await (const { key } of store.blobs.list(prefixOf(id)))
+    files[partsOf(key).slice(2).join('/')] = (await readBlob(store.blobs, key)) ?? null;
+  if (Object.keys(files).length === 0)
+    throw new UnlitError('failed', `The model ${id} is not in the bucket.`, 'Check the bucket’s address.');
+  await mkdir(dirname(folder), { recursive: true, mode: 0o700 });
+  await writeFolder(folder, files);
+  return folder;
 }
 
 export async function activeModels(db: Db, study: string): Promise<Deployed[]> {
@@ -40,8 +57,12 @@ export async function storeModel<Result>(
   finish: (db: Db, id: string) => Promise<Result>,
 ): Promise<Result> {
   const id = `${kind}-${newCode(10).toLowerCase()}`;
-  await writeFolder(modelFolder(store, id), files);
+  const local = folderBlobs(store.folder);
+  await writeFolder(join(store.folder, prefixOf(id)), files);
   try {
+    if (isInBucket(store))
+      for await (const { key } of local.list(prefixOf(id)))
+        await store.blobs.put(key, await openAsBlob(join(store.folder, key)));
     return await store.db.transaction().execute(async (db) => {
       await db
         .insertInto('models')
@@ -58,7 +79,7 @@ export async function storeModel<Result>(
       return finish(db, id);
     });
   } catch (error) {
-    await rm(modelFolder(store, id), { recursive: true, force: true });
+    await Promise.allSettled([local, store.blobs].map((blobs) => blobs.remove(prefixOf(id))));
     throw error;
   }
 }

@@ -54,7 +54,7 @@ export async function loadSimulatedForum(
   folder: string,
   options: SimulatedForumOptions = {},
 ): Promise<{ posts: number; optedIn: string[] }> {
-  const { data, study: named, now = Date.now(), optedIn, coded } = parseOptions(forumOptions, options);
+  const { study: named, now = Date.now(), optedIn, coded, ...where } = parseOptions(forumOptions, options);
   // Opt-ins and coders' labels must never be made up for real people.
   if (!(await readSettings((await listFolder(folder)).settings)).simulated)
     throw new UnlitError('bad-input', 'This study is not simulated.', 'Import it on the Community page.', {
@@ -75,7 +75,7 @@ export async function loadSimulatedForum(
   }));
   const joined = new Map([...gathered.joined].map(([author, time]) => [author, time + shift]));
   const willing = [...joined.keys()].filter(() => random.chance(optedIn));
-  return withStore(data, async (store) => {
+  return withStore(where, async (store) => {
     const study = await chooseStudy(store.db, named);
     if (!(await protocolOf(store.db, study))?.protocol.simulated)
       throw new UnlitError(

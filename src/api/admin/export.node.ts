@@ -6,11 +6,11 @@ import { parseOptions } from '../../core/options.ts';
 import { checkWritable, writeFolder } from '../../core/output.node.ts';
 import type { RunHooks } from '../../core/progress.ts';
 import { audit } from '../../store/audit.node.ts';
-import { atOneMoment, EXPORT_FORMATS, studyFiles } from '../../store/export/writing.node.ts';
+import { EXPORT_FORMATS, studyFiles } from '../../store/export/writing.node.ts';
 import { dataOptions } from '../../store/options.ts';
 import { peopleIn } from '../../store/participants.ts';
 import { COMMAND_LINE } from '../../store/staff.node.ts';
-import { withStore } from '../../store/store.node.ts';
+import { inSnapshot, withStore } from '../../store/store.node.ts';
 import { chooseStudy } from '../../store/studies.ts';
 import { splitHooks } from '../hooks.ts';
 
@@ -28,21 +28,21 @@ export type ExportOptions = z.input<typeof exportOptions> & RunHooks;
 /** Writes a study folder as of one moment. The server may be running. */
 export async function exportStudy(options: ExportOptions): Promise<{ study: string; people: number }> {
   const [hooks, given] = splitHooks(options);
-  const { data, study: named, out, format, blinded, now } = parseOptions(exportOptions, given);
+  const { study: named, out, format, blinded, now, ...where } = parseOptions(exportOptions, given);
   await checkWritable(out);
   // An earlier export may hold the photos of someone since erased.
   if (existsSync(out) && (await readdir(out)).length > 0)
     throw new UnlitError('bad-output', 'This folder is not empty.', 'Give --out a new folder.', {
       file: out,
     });
-  return withStore(data, async (store) => {
+  return withStore(where, async (store) => {
     const study = await chooseStudy(store.db, named);
     await audit(store.db, now(), { actor: COMMAND_LINE, action: 'export', study });
-    return atOneMoment(store, async () => {
-      const [people, { signal }] = [await peopleIn(store.db, study), hooks];
+    return inSnapshot(store, async (snapshot) => {
+      const [people, { signal }] = [await peopleIn(snapshot.db, study), hooks];
       await writeFolder(
         out,
-        await studyFiles(store, study, people, blinded, { format, now: now(), signal }),
+        await studyFiles(snapshot, study, people, blinded, { format, now: now(), signal }),
         signal,
       );
       return { study, people: people.length };

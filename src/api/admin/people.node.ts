@@ -26,7 +26,7 @@ const staffOptions = dataOptions.extend({
   role: z.enum([...ROLES, 'none'], { error: `Use ${ROLES.join(', ')} or none` }),
 });
 
-const linkOptions = inviteOptions.pick({ data: true, url: true });
+const linkOptions = inviteOptions.pick({ data: true, database: true, objects: true, url: true });
 const demoOptions = linkOptions.extend({ roles: grantList.min(1) });
 
 export type LinkOptions = z.input<typeof linkOptions>;
@@ -36,9 +36,9 @@ export type StaffOptions = z.input<typeof staffOptions> & RunHooks;
 
 /** Links that each enrol one person. They cannot be shown again. */
 export async function invite(options: InviteOptions = {}): Promise<string[]> {
-  const { data, study, count, url, qr } = parseOptions(inviteOptions, splitHooks(options)[1]);
+  const { study, count, url, qr, ...where } = parseOptions(inviteOptions, splitHooks(options)[1]);
   if (qr) await checkWritable(qr);
-  const codes = await withStore(data, async ({ db }) =>
+  const codes = await withStore(where, async ({ db }) =>
     createInvitations(db, await chooseStudy(db, study), count, COMMAND_LINE, Date.now()),
   );
   // After the #, a code reaches no proxy's log.
@@ -61,11 +61,11 @@ export async function invite(options: InviteOptions = {}): Promise<string[]> {
  * for it ends. The role `none` ends their access to that study or, with no study named, to all.
  */
 export async function setStaff(name: string, options: StaffOptions): Promise<string | undefined> {
-  const { data, study: named, role } = parseOptions(staffOptions, splitHooks(options)[1]);
+  const { study: named, role, ...where } = parseOptions(staffOptions, splitHooks(options)[1]);
   if (role === 'admin' && named)
     throw new UnlitError('usage', 'An admin has every study.', 'Leave out --study.');
   checkName(name);
-  return withStore(data, (store) =>
+  return withStore(where, (store) =>
     store.db.transaction().execute(async (db) => {
       const study = role === 'admin' || (role === 'none' && !named) ? null : await chooseStudy(db, named);
       return setRole(db, name, { role, study }, { actor: COMMAND_LINE, now: Date.now() });
@@ -75,11 +75,11 @@ export async function setStaff(name: string, options: StaffOptions): Promise<str
 
 /** A link, good once and for three days, at which a member of staff chooses their password for the dashboard. */
 export async function passwordLink(name: string, options: LinkOptions = {}): Promise<string> {
-  const { data, url } = parseOptions(linkOptions, options);
+  const { url, ...where } = parseOptions(linkOptions, options);
   const change = { actor: COMMAND_LINE, now: Date.now() };
   return (
     url +
-    (await withStore(data, ({ db }) =>
+    (await withStore(where, ({ db }) =>
       db.transaction().execute((own) => issuePasswordLink(own, name, change)),
     ))
   );
@@ -90,9 +90,9 @@ export async function passwordLink(name: string, options: LinkOptions = {}): Pro
  * is made. Every study in the folder must be simulated, and no real one can be added afterwards.
  */
 export async function demoLink(name: string, options: DemoLinkOptions): Promise<string> {
-  const { data, url, roles } = parseOptions(demoOptions, options);
+  const { url, roles, ...where } = parseOptions(demoOptions, options);
   checkName(name);
-  return withStore(data, (store) =>
+  return withStore(where, (store) =>
     store.db.transaction().execute(async (db) => {
       for (const { study } of roles) if (study !== null) await chooseStudy(db, study);
       await setGrants(db, name, roles, { actor: COMMAND_LINE, now: Date.now() });

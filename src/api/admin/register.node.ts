@@ -48,10 +48,10 @@ export function kindNamed(name: string): VersionedKind {
 }
 
 export function inStudy<Result>(
-  { data, study }: z.output<typeof dataOptions>,
+  { study, ...where }: z.output<typeof dataOptions>,
   use: (store: Store, study: string) => Promise<Result>,
 ): Promise<Result> {
-  return withStore(data, async (store) => use(store, await chooseStudy(store.db, study)));
+  return withStore(where, async (store) => use(store, await chooseStudy(store.db, study)));
 }
 
 /** Every version of a study's models, by kind and newest first. */
@@ -74,8 +74,8 @@ export async function activateModel(
   options: ActivateOptions = {},
 ): Promise<ModelVersion | undefined> {
   const kind = kindNamed(name);
-  const { data, study: named, now, ...change } = parseOptions(activateOptions, options);
-  return inStudy({ data, study: named }, ({ db }, study) =>
+  const { data, database, objects, study: named, now, ...change } = parseOptions(activateOptions, options);
+  return inStudy({ data, database, objects, study: named }, ({ db }, study) =>
     db
       .transaction()
       .execute((within) => activateVersion(within, study, kind, version, { ...change, now: now() })),
@@ -88,8 +88,8 @@ export async function rollBackModel(
   options: RollBackOptions = {},
 ): Promise<ModelVersion | undefined> {
   const kind = kindNamed(name);
-  const { data, study: named, now, ...change } = parseOptions(changeOptions, options);
-  return inStudy({ data, study: named }, ({ db }, study) =>
+  const { data, database, objects, study: named, now, ...change } = parseOptions(changeOptions, options);
+  return inStudy({ data, database, objects, study: named }, ({ db }, study) =>
     db.transaction().execute((within) => rollBackVersion(within, study, kind, { ...change, now: now() })),
   );
 }

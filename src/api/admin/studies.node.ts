@@ -25,7 +25,7 @@ export type StudyOptions = z.input<typeof studyOptions> & RunHooks;
 /** Adds the study in a `study.yaml` to a server's data, or amends it. The server may be running. */
 export async function saveStudy(file: string, options: StudyOptions = {}): Promise<SavedStudy> {
   const [hooks, given] = splitHooks(options);
-  const { data, backbone, amendment } = parseOptions(studyOptions, given);
+  const { backbone, amendment, ...where } = parseOptions(studyOptions, given);
   const text = await readFile(file, 'utf8').catch((error: unknown) => {
     throw new UnlitError(
       'bad-input',
@@ -40,7 +40,7 @@ export async function saveStudy(file: string, options: StudyOptions = {}): Promi
     backbone: (inUse: boolean) => (!inUse || given.backbone ? backboneFiles(backbone, hooks) : undefined),
   };
   return withStore(
-    data,
+    where,
     (store) => saveStudyText(store, saving, { actor: COMMAND_LINE, now: Date.now(), amendment }),
     true,
   );

@@ -1,14 +1,13 @@
 // Training reads a private copy of the study, inside the data folder, which lasts only as long as the run.
 import { readdir, rm } from 'node:fs/promises';
 import { join } from 'node:path';
-import { sql } from 'kysely';
 import { UnlitError } from '../../core/errors.ts';
 import { writeFolder } from '../../core/output.node.ts';
 import { isoTime } from '../../core/time.ts';
 import { studyFiles } from '../../store/export/writing.node.ts';
 import { type Person, peopleIn } from '../../store/participants.ts';
 import type { VersionedKind } from '../../store/schema/training.ts';
-import type { Store } from '../../store/store.node.ts';
+import { inSnapshot, type Store } from '../../store/store.node.ts';
 import type { Db } from '../../store/tables.ts';
 
 /** The files of an export that each kind learns from. */
@@ -78,11 +77,10 @@ export async function copyForTraining(
   out: string,
   signal: AbortSignal | undefined,
 ): Promise<{ ids: string[]; erased: number }> {
-  const { db } = store;
-  await sql`begin`.execute(db);
-  try {
+  return inSnapshot(store, async (snapshot) => {
+    const { db } = snapshot;
     const people = await peopleIn(db, study);
-    const files = await studyFiles(store, study, people, true);
+    const files = await studyFiles(snapshot, study, people, true);
     const needed = Object.entries(files).filter(([name]) => NEEDED[kind].test(name));
     if (people.length === 0 && kind !== 'posts') lacks('participants');
     if (kind !== 'risk' && !needed.some(([name]) => name.startsWith(`${kind}.`))) lacks(LEARNED_FROM[kind]);
@@ -91,7 +89,5 @@ export async function copyForTraining(
       needed.push(['decisions.csv', decisionPoints(db, people)]);
     await writeFolder(out, Object.fromEntries(needed), signal);
     return { ids: people.map(({ id }) => id), erased: await erasedIn(db, study) };
-  } finally {
-    await sql`rollback`.execute(db);
-  }
+  });
 }

@@ -111,8 +111,15 @@ export async function trainModel<Kind extends SignalName>(
 ): Promise<ModelVersion> {
   const kind = kindNamed(name);
   const [hooks, rest] = splitHooks<RunHooks & z.input<typeof deedOptions>>(given ?? {});
-  const { data, study: named, actor: by, now: clock, ...options } = rest;
-  const { actor, now, ...where } = parseOptions(deedOptions, { data, study: named, actor: by, now: clock });
+  const { data, database, objects, study: named, actor: by, now: clock, ...options } = rest;
+  const { actor, now, ...where } = parseOptions(deedOptions, {
+    data,
+    database,
+    objects,
+    study: named,
+    actor: by,
+    now: clock,
+  });
   return inStudy(where, (store, study) =>
     runTraining(store, { study, kind, options, actor, folder: ownPrefix() + newCode(6) }, { ...hooks, now }),
   );

@@ -15,8 +15,8 @@ async function changing(
   options: TrialOptions,
   apply: (db: Db, study: string, change: Change) => Promise<void>,
 ): Promise<string> {
-  const { data, study: named } = parseOptions(dataOptions, splitHooks(options)[1]);
-  return withStore(data, (store) =>
+  const { study: named, ...where } = parseOptions(dataOptions, splitHooks(options)[1]);
+  return withStore(where, (store) =>
     store.db.transaction().execute(async (db) => {
       const study = await chooseStudy(db, named);
       await apply(db, study, { actor: COMMAND_LINE, now: Date.now() });

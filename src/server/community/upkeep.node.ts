@@ -36,7 +36,7 @@ async function inChild(
   const pool = new Pool<Task, Result>(createRequire(import.meta.url).resolve('#community-worker'), signal);
   pool.open(1, []);
   return pool
-    .run({ ...task, data: store.folder, ahead: now() - Date.now() }, 1, () => undefined)
+    .run({ ...task, location: store.location, ahead: now() - Date.now() }, 1, () => undefined)
     .catch((error: unknown) => {
       if (!signal.aborted) log('error', { job: CHORE, error: messageOf(error) });
       return {

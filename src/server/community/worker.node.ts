@@ -5,10 +5,11 @@ import { serveTasks } from '../../core/pool.node.ts';
 import { gatherPosts, sourceIn, takePosts } from '../../store/community/importing.node.ts';
 import type { ImportReport, importSettings } from '../../store/community/imports.ts';
 import { refreshCommunity } from '../../store/community/refresh.node.ts';
+import type { Location } from '../../store/options.ts';
 import { withStore } from '../../store/store.node.ts';
 
 export interface Task {
-  data: string;
+  location: Location;
   study: string;
   /** How far the server's clock is ahead of the machine's, as in a simulation. */
   ahead: number;
@@ -29,8 +30,8 @@ function inWords(error: UnlitError, folder?: string): string {
   return new UnlitError(error.code, problem, advice, where).message;
 }
 
-serveTasks<Task, Result>(({ data, study, ahead, upload }) =>
-  withStore(data, async (store): Promise<Result> => {
+serveTasks<Task, Result>(({ location, study, ahead, upload }) =>
+  withStore(location, async (store): Promise<Result> => {
     if (!upload) return refreshCommunity(store, study, () => Date.now() + ahead).then(() => ({}));
     const gathered = await gatherPosts(await sourceIn(upload.folder), upload.settings);
     return { report: await takePosts(store.db, study, gathered) };

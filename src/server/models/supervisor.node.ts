@@ -1,5 +1,4 @@
 // Brings what runs into line with the queue. The database says what should; this chore makes it so.
-import { resolve } from 'node:path';
 import { erasedIn, sweepWork } from '../../api/admin/training-copy.node.ts';
 import { SECOND } from '../../core/time.ts';
 import { type JobRow, unfinishedJobs, updateJob } from '../../store/training-jobs.node.ts';
@@ -34,7 +33,7 @@ export function supervisor({ store, now, wake, log }: Services): Chore {
     if (!(await updateJob(db, id, { state: 'running', started: now(), stage: null, progress: 0 }))) return;
     const order = { id, study, kind, actor, options: JSON.parse(job.options), folder: id };
     const child = startJobProcess(
-      { ...order, data: resolve(store.folder), skew: now() - Date.now() },
+      { ...order, location: store.location, skew: now() - Date.now() },
       JSON.parse(job.notes),
       () => wake(TRAINING),
     );

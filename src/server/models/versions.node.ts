@@ -42,7 +42,7 @@ export const versionRoutes = [
       const versions = await versionsOf(store.db, params.study, kindIn(params));
       const model = versions.find(({ version }) => String(version) === params.version);
       if (!model?.evaluation?.hasReport) throw new Refusal('not-found', 'There is no such report.');
-      return new Response(await openAsBlob(join(modelFolder(store, model.id), REPORT_FILE)), {
+      return new Response(await openAsBlob(join(await modelFolder(store, model.id), REPORT_FILE)), {
         headers: { 'content-type': 'text/html; charset=utf-8', 'content-security-policy': REPORT_POLICY },
       });
     },

@@ -1,14 +1,16 @@
 // The process of one training job. It is told the job once, and reports until it ends.
+
 import { runTraining, type Training } from '../../api/admin/training.node.ts';
 import { interrupted, messageOf, UnlitError } from '../../core/errors.ts';
 import { defaultJobs } from '../../core/pool.node.ts';
+import type { Location } from '../../store/options.ts';
 import type { Stage } from '../../store/schema/training.ts';
 import { withStore } from '../../store/store.node.ts';
 import { updateJob } from '../../store/training-jobs.node.ts';
 
 export interface Order extends Training {
   id: string;
-  data: string;
+  location: Location;
   /** How far the server's clock is from the machine's. */
   skew: number;
 }
@@ -22,12 +24,12 @@ function send(report: Report): Promise<unknown> {
   return new Promise((resolve) => process.send?.(report, undefined, undefined, resolve));
 }
 
-async function work({ id, data, skew, ...training }: Order, signal: AbortSignal): Promise<void> {
+async function work({ id, location, skew, ...training }: Order, signal: AbortSignal): Promise<void> {
   const now = (): number => Date.now() + skew;
   // One core is left to the server.
   const options = { ...training.options, jobs: Math.max(1, defaultJobs(PROCESS_BYTES) - 1) };
   let percent = 0;
-  await withStore(data, (store) =>
+  await withStore(location, (store) =>
     runTraining(
       store,
       { ...training, options },
@@ -57,7 +59,7 @@ function failureFrom(error: unknown): Failure {
   // A signal's own remedy is to edit files, which staff cannot do to a server's data.
   const remedy =
     error.code === 'not-enough-data'
-      ? 'Train again once the study has more data, or with other settings.'
+      ? 'Train again once the study has more location, or with other settings.'
       : error.remedy;
   return { problem: error.problem, remedy };
 }

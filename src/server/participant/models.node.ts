@@ -23,7 +23,7 @@ export const modelRoutes = [
       const type = TYPES.get(file);
       if (!type || !(await modelsFor(store.db, caller, now())).some(({ id }) => id === model)) throw missing;
       try {
-        return new Response(await openAsBlob(join(modelFolder(store, model), file), { type }));
+        return new Response(await openAsBlob(join(await modelFolder(store, model), file), { type }));
       } catch {
         throw missing;
       }

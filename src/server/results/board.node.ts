@@ -101,7 +101,7 @@ export class Board {
     this.#running.set(study, pool);
     pool.open(1, []);
     const result = await pool
-      .run({ folder: store.folder, study, now: now() }, 1, () => undefined)
+      .run({ location: store.location, study, now: now() }, 1, () => undefined)
       .catch((error: Error) => error);
     pool.close();
     const wasWanted = this.#running.delete(study);

@@ -1,16 +1,17 @@
 import { setPriority } from 'node:os';
 import { serveTasks } from '../../core/pool.node.ts';
+import type { Location } from '../../store/options.ts';
 import { withStore } from '../../store/store.node.ts';
 import { type Figures, figuresOf } from './figures.node.ts';
 
 export interface Task {
-  folder: string;
+  location: Location;
   study: string;
   now: number;
 }
 
 // Participants' requests come first.
 setPriority(10);
-serveTasks<Task, Figures>(({ folder, study, now }) =>
-  withStore(folder, ({ db }) => figuresOf(db, study, now)),
+serveTasks<Task, Figures>(({ location, study, now }) =>
+  withStore(location, ({ db }) => figuresOf(db, study, now)),
 );

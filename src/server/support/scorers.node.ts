@@ -19,7 +19,7 @@ export function scorersIn(store: Store): Scorers {
     const id = (await activeModels(db, study)).find(({ kind }) => kind === 'risk')?.id;
     if (!id) return { id: UNFITTED };
     if (loaded.get(study)?.id !== id) {
-      const { card, file } = await readModel(modelFolder(store, id));
+      const { card, file } = await readModel(await modelFolder(store, id));
       loaded.set(study, { id, scorer: parseCard(scorerSchema, card, file) });
     }
     return loaded.get(study) as ActiveScorer;

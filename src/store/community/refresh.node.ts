@@ -15,7 +15,7 @@ export async function refreshCommunity(store: Store, study: string, now: () => n
   if (!community) return;
   const active = await activeModels(db, study);
   const [posts, risk] = ['posts', 'risk'].map((kind) => active.find((own) => own.kind === kind)?.id);
-  const saved = posts === undefined ? undefined : await readModel(modelFolder(store, posts));
+  const saved = posts === undefined ? undefined : await readModel(await modelFolder(store, posts));
   const model = posts ?? NO_MODEL;
   const isNewModel = community.scored_with !== model;
   if (isNewModel) await setCommunity(db, study, { scored_with: null });
@@ -23,7 +23,7 @@ export async function refreshCommunity(store: Store, study: string, now: () => n
   await refreshTimelines(db, study);
   // A risk model that was stacked on posts needs scores from the model that it was fitted with.
   const forRisk = async (): Promise<SavedModel | undefined> =>
-    (risk && baseOf(await readModel(modelFolder(store, risk)), 'posts')) || saved;
+    (risk && baseOf(await readModel(await modelFolder(store, risk)), 'posts')) || saved;
   await shareScores(db, study, forRisk, now);
   const summary = JSON.stringify(await summarise(db, study));
   await setCommunity(db, study, { scored_with: model, refreshed: community.changes, summary, problem: null });

@@ -1,5 +1,4 @@
 import { setImmediate } from 'node:timers/promises';
-import { sql } from 'kysely';
 import { stringify } from 'yaml';
 import { UnlitError } from '../../core/errors.ts';
 import type { Files } from '../../core/output.node.ts';
@@ -19,12 +18,6 @@ export interface Writing {
   format?: (typeof EXPORT_FORMATS)[number];
   now?: number;
   signal?: AbortSignal;
-}
-
-/** A reading transaction sees one moment, and holds up no writer. Nothing else may be using `store`. */
-export async function atOneMoment<T>({ db }: Store, read: () => Promise<T>): Promise<T> {
-  await sql`begin`.execute(db);
-  return read().finally(() => sql`rollback`.execute(db));
 }
 
 async function photosOf({ db }: Store, { id }: Person): Promise<string[]> {

@@ -1,5 +1,6 @@
 // Released migrations are written in this shorthand, so what it makes of one must never change.
-import type { ColumnDataType, Kysely } from 'kysely';
+import { type ColumnDataType, type Expression, type Kysely, sql } from 'kysely';
+import { isPostgres } from '../dialects.ts';
 
 /** A trailing `?` allows null. A double holds an instant exactly, and every driver gives it as a number. */
 const TYPES: Record<string, ColumnDataType> = {
@@ -10,6 +11,13 @@ const TYPES: Record<string, ColumnDataType> = {
   bytes: 'bytea',
 };
 
+/** These give PostgreSQL the order of text and the range of integers that SQLite has. */
+const POSTGRES_TYPES: Record<string, ColumnDataType | Expression<unknown>> = {
+  ...TYPES,
+  text: sql`text collate "C"`,
+  int: 'bigint',
+};
+
 export type Definitions = Record<string, [key: string, columns: string]>;
 
 /** An index is a table, its columns and perhaps `unique`, with spaces between. */
@@ -18,10 +26,11 @@ export async function createTables(
   tables: Definitions,
   indexes: string[] = [],
 ): Promise<void> {
+  const types = isPostgres(db) ? POSTGRES_TYPES : TYPES;
   for (const [name, [key, columns]] of Object.entries(tables)) {
     let table = db.schema.createTable<string>(name);
     for (const [column, type] of columns.split(/\s+/).map((text) => text.split(':'))) {
-      table = table.addColumn(column, TYPES[type.replace('?', '')], (plain) => {
+      table = table.addColumn(column, types[type.replace('?', '')], (plain) => {
         const own = type.endsWith('?') ? plain : plain.notNull();
         // Erasing a person is one delete, which reaches every table that names them.
         if (column === 'participant')

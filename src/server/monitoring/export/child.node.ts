@@ -5,12 +5,13 @@ import { text } from 'node:stream/consumers';
 import { MINUTE } from '../../../core/time.ts';
 import type { Blinding } from '../../../store/export/tables.ts';
 import type { Writing } from '../../../store/export/writing.node.ts';
+import type { Location } from '../../../store/options.ts';
 import { sweepScratch } from '../../../store/scratch.node.ts';
 import { Refusal } from '../../problems.ts';
 import type { StaffCall } from '../subject.node.ts';
 
 export interface Order extends Pick<Writing, 'format'> {
-  data: string;
+  location: Location;
   study: string;
   now: number;
   blinded: Blinding;
@@ -34,11 +35,11 @@ export async function* exportedBytes(
   { store, params, now, log, request }: StaffCall,
   wanted: Pick<Order, 'blinded' | 'format' | 'table'>,
 ): AsyncGenerator<Uint8Array> {
-  const order: Order = { ...wanted, data: store.folder, study: params.study, now: now() };
+  const order: Order = { ...wanted, location: store.location, study: params.study, now: now() };
   const script = createRequire(import.meta.url).resolve('#export-worker');
-  const child = spawn(process.execPath, [script, JSON.stringify(order)], {
-    stdio: ['ignore', 'pipe', 'pipe'],
-  });
+  const child = spawn(process.execPath, [script]);
+  // As an argument, its passwords would show in a list of processes. A child that fails says why below.
+  child.stdin.on('error', () => undefined).end(JSON.stringify(order));
   const stop = (): void => {
     child.kill();
     child.stdout.destroy();

@@ -1,5 +1,7 @@
 // Writes one export to stdout. In a process of its own it reads one moment, and delays no request.
+
 import { Readable } from 'node:stream';
+import { json } from 'node:stream/consumers';
 import { pipeline } from 'node:stream/promises';
 import type { ReadableStream } from 'node:stream/web';
 import { makeZip } from 'client-zip';
@@ -8,9 +10,9 @@ import type { Files } from '../../../core/output.node.ts';
 import { sheetParquet } from '../../../store/export/parquet.node.ts';
 import { type Sheet, sheetsOf } from '../../../store/export/sheets.node.ts';
 import { sourceFor } from '../../../store/export/source.ts';
-import { atOneMoment, studyFiles } from '../../../store/export/writing.node.ts';
+import { studyFiles } from '../../../store/export/writing.node.ts';
 import { peopleIn } from '../../../store/participants.ts';
-import { type Store, withStore } from '../../../store/store.node.ts';
+import { inSnapshot, type Store, withStore } from '../../../store/store.node.ts';
 import type { Order } from './child.node.ts';
 
 function* zipEntries(files: Files, { study, now }: Order) {
@@ -35,9 +37,9 @@ async function contentOf(store: Store, order: Order): Promise<AsyncIterable<Uint
   return sheetParquet(store, sheets.get(table) as Sheet);
 }
 
-const order: Order = JSON.parse(process.argv[2]);
-await withStore(order.data, (store) =>
-  atOneMoment(store, async () => pipeline(await contentOf(store, order), process.stdout)),
+const order = (await json(process.stdin)) as Order;
+await withStore(order.location, (store) =>
+  inSnapshot(store, async (snapshot) => pipeline(await contentOf(snapshot, order), process.stdout)),
 ).catch((error: unknown) => {
   process.stderr.write(messageOf(error));
   process.exitCode = 1;

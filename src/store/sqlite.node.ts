@@ -1,0 +1,42 @@
+import {
+  CompiledQuery,
+  type DatabaseConnection,
+  Kysely,
+  type SqliteDatabase,
+  SqliteDialect,
+  SqliteDriver,
+  SqliteQueryCompiler,
+} from 'kysely';
+import Database from 'libsql';
+import { portable } from './dialects.ts';
+import type { Db, Tables } from './tables.ts';
+
+export const DATABASE_FILE = 'unlit.db';
+
+/** A command may write while the server runs. Taking the lock first lets each wait for the other. */
+class WaitingDriver extends SqliteDriver {
+  override async beginTransaction(connection: DatabaseConnection): Promise<void> {
+    await connection.executeQuery(CompiledQuery.raw('begin immediate'));
+  }
+}
+
+class Compiler extends SqliteQueryCompiler {
+  protected override addParameter(value: unknown): void {
+    super.addParameter(portable(value));
+  }
+}
+
+/** A `reader` cannot write, and its transactions hold up nobody. */
+export function connectSqlite(file: string, { reader = false } = {}): Db {
+  const database = new Database(file);
+  // With `synchronous = full` a commit is on disk when it returns.
+  database.exec(`pragma busy_timeout = 10000; pragma journal_mode = wal; pragma synchronous = full;
+    pragma foreign_keys = on; pragma secure_delete = on; pragma temp_store = memory; pragma query_only = ${reader}`);
+  const config = { database: database as unknown as SqliteDatabase };
+  return new Kysely<Tables>({
+    dialect: Object.assign(new SqliteDialect(config), {
+      createDriver: () => new (reader ? SqliteDriver : WaitingDriver)(config),
+      createQueryCompiler: () => new Compiler(),
+    }),
+  });
+}
