@@ -43,9 +43,7 @@ export async function runningTrial({
       );
       await person.send(
         ...open.map(({ id }) => answersTo('outcome', { smoked: true }, { prompt: id })),
-        ...support.sent
-          .flat()
-          .map(({ id }) => ({ kind: 'support', action: 'rated', support: id, helped: true })),
+        ...support.sent.map(({ id }) => ({ kind: 'support', action: 'rated', support: id, helped: true })),
       );
     }
   }

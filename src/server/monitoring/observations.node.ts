@@ -124,7 +124,13 @@ export const observationRoutes = [
     summary:
       'Record a carbon monoxide reading, an adverse event or a payment. A repeated id changes nothing. Audited',
     access: 'coordinator',
-    body: z.object({ id: z.uuid().optional(), entry: observation }),
+    body: z.object({
+      id: z
+        .string()
+        .regex(/^[\w-]{8,64}$/)
+        .optional(),
+      entry: observation,
+    }),
     returns: z.object({ id: z.string() }),
     handle: (call) =>
       call.store.db.transaction().execute(async (db) => {
