@@ -30,7 +30,7 @@ export {
   type TimelineOptions,
   timelines,
 } from './posts.node.ts';
-export * from './replay.node.ts';
+export * from './replay/index.node.ts';
 export {
   type EvaluateOptions,
   evaluate,

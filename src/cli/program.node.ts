@@ -2,6 +2,7 @@ import { Command } from 'commander';
 import type * as Api from '../api/index.node.ts';
 import { counted } from '../core/text.ts';
 import { VERSION } from '../core/version.node.ts';
+import { addDemoCommand } from './demo-command.node.ts';
 import {
   BACKBONE,
   EVALUATING,
@@ -160,5 +161,6 @@ export function createProgram(): Command {
   addServerCommands(command);
   addModelCommands(command);
   addSupportCommands(command);
+  addDemoCommand(command);
   return program;
 }

@@ -8,4 +8,5 @@ export {
 } from '../api/admin/studies.node.ts';
 export * from '../api/admin/trials.node.ts';
 export { protocolTemplate } from '../trial/templates/index.ts';
+export { type Demo, type DemoOptions, demo } from './demo/index.node.ts';
 export { type ServeOptions, type Server, serve } from './serve.node.ts';

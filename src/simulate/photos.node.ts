@@ -20,7 +20,7 @@ interface Shot {
 }
 
 /** Six random prompts a day and a photo at each cigarette. Craving depends on the person alone. */
-function shotsOf(person: Person, simulation: Simulation): Shot[] {
+export function shotsOf(person: Person, simulation: Simulation): Shot[] {
   const random = new Random(simulation.seed, 'photos', person.id);
   const permitted = PLACES.filter((place) => SCENES[place].permitted);
   const favourite = random.pick(permitted);

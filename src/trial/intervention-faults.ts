@@ -50,6 +50,14 @@ function* ruleFaults(protocol: Protocol): Generator<Fault> {
   for (const [index, { id }] of messages.entries())
     if (messages.findIndex((own) => own.id === id) < index)
       yield [at('messages', index, 'id'), `The name ${id} is taken`];
+  // The built-in messages do without the questions that a study leaves out.
+  for (const [index, { text }] of messages.entries())
+    for (const [, name] of text.matchAll(/\{(\w+)\}/g))
+      if (
+        !['my_reason', 'my_plan'].includes(name) &&
+        !protocol.baseline.some(({ id, type }) => id === name && type === 'text')
+      )
+        yield [at('messages', index, 'text'), `The baseline has no text item ${name}`];
   const covariates = [...TAILORING, 'hsi', ...Object.keys(answerColumns(protocol.baseline, {}))];
   for (const [part, names] of Object.entries(analysis))
     for (const name of names.filter((own) => !covariates.includes(own)))

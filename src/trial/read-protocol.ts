@@ -22,8 +22,8 @@ export function readProtocol(text: string, file: string): Protocol {
     // An alias with no anchor, or so many that they would fill the memory.
     fail(`${messageOf(error)}.`);
   }
-  // An export's study.yaml can start the next study.
-  const { exported: _, ...content } = Object(written);
+  // An export's or a simulation's study.yaml can start the next study.
+  const { exported: _, simulation: __, ...content } = Object(written);
   if (content.format > STUDY_FORMAT)
     fail(
       `The study has format ${content.format}, and this Unlit reads up to ${STUDY_FORMAT}.`,

@@ -146,7 +146,7 @@ export class Quitter {
     const { follow_ups, surveys } = this.protocol;
     const smokedSince = (from: number, until = time): boolean => this.cigarettes(from, until).length > 0;
     const graceEnd = this.person.clock.instant(
-      (Number(this.person.quitDay) + Number(follow_ups?.grace_days)) * DAY,
+      (Number(this.person.quitDay) + (follow_ups?.grace_days ?? 0)) * DAY,
     );
     const all: Answers = {
       ...feelings(random.chance(this.#simulation.strength) ? this.spellAt(time) : undefined, random),

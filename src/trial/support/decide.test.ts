@@ -157,6 +157,11 @@ test.each([
   ['survey: outcome, item: smoked', 'survey: evening, item: mood', 'a survey of its own'],
   ['controls: [risk]', 'controls: [opened]', 'opened is neither'],
   ['options: [delay,', 'options: [dally,', 'No message has the option dally'],
+  [
+    /options: \[delay.*/,
+    'messages: [{ id: a, option: a, text: A }, { id: b, option: a, text: "{my_raeson}" }]',
+    'no text item my_raeson',
+  ],
   ['days: [28, 84]', 'days: [28, 90]', 'still be open'],
   ['answers: [1]', 'answers: [0]', 'not answers to mood'],
 ])('a protocol with %s as %j is refused', (from, to, message) => {

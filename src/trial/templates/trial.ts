@@ -46,6 +46,7 @@ consent:
   kinds:
     reports: The cigarettes, lapses and cravings that you log, your answers, the messages that you open and rate, and your time zone.
     motion: How your phone moves and, if you set up all-day recording, the light and magnetic field around it. Never your location.
+    # forum: What you write in our forum under the name that you tell us, read by a model to judge when you may need support.
 
 ${BASELINE}
   ${AIDS.join('\n  ')}
