@@ -41,27 +41,29 @@ export function supervisor({ store, now, wake, log }: Services): Chore {
     log('training', { kind });
   }
 
-  async function stop({ job, child, timer }: Running, changes: Partial<JobRow>): Promise<void> {
-    clearInterval(timer);
-    await child.kill();
+  async function saveStatus(own: Running): Promise<void> {
+    const status = { ...own.child.status, notes: JSON.stringify(own.child.status.notes) };
+    if (own.saved === JSON.stringify(status)) return;
+    await db.updateTable('training_jobs').set(status).where('id', '=', own.job.id).execute();
+    own.saved = JSON.stringify(status);
+  }
+
+  async function stop(own: Running, changes?: Partial<JobRow>): Promise<void> {
+    clearInterval(own.timer);
+    await own.child.kill();
     running = undefined;
     await sweepWork(store);
-    await updateJob(db, job.id, changes);
+    await saveStatus(own);
+    if (changes) await updateJob(db, own.job.id, changes);
   }
 
   async function follow(own: Running): Promise<void> {
     const { job, child } = own;
-    const status = { ...child.status, notes: JSON.stringify(child.status.notes) };
-    const isWanted = (await unfinishedJobs(db)).some(({ id }) => id === job.id);
-    if (!isWanted) await stop(own, status);
+    if (!(await unfinishedJobs(db)).some(({ id }) => id === job.id)) return stop(own);
     // The copy holds their data, and the model would learn from it.
-    else if ((await erasedIn(db, job.study)) > own.erased)
-      await stop(own, { state: 'queued', notes: JSON.stringify([RESTARTED]) });
-    else if (child.ending) await stop(own, { ...status, ...child.ending, state: 'failed', ended: now() });
-    else if (own.saved !== JSON.stringify(status)) {
-      own.saved = JSON.stringify(status);
-      await updateJob(db, job.id, status);
-    }
+    if ((await erasedIn(db, job.study)) > own.erased)
+      return stop(own, { state: 'queued', notes: JSON.stringify([RESTARTED]) });
+    return child.ending ? stop(own, { ...child.ending, state: 'failed', ended: now() }) : saveStatus(own);
   }
 
   return {

@@ -22,10 +22,12 @@ import { Versions } from './versions.tsx';
 import { KINDS } from './words.ts';
 import './models.css';
 
+const IDLE_MS = 15_000;
+
 /** Follows closely while a job is under way, and reads the page again when one ends. */
 function useJobs(): Query<TrainingJob[]> {
   const [underWay, setUnderWay] = useState(0);
-  const query = useApi<TrainingJob[]>(`${useStudy().api}/training`, { refreshMs: underWay ? 1000 : 15_000 });
+  const query = useApi<TrainingJob[]>(`${useStudy().api}/training`, { refreshMs: underWay ? 1000 : IDLE_MS });
   const count = query.data?.filter(isUnfinished).length ?? 0;
   useEffect(() => {
     if (count < underWay) reloadAll();
@@ -37,7 +39,7 @@ function useJobs(): Query<TrainingJob[]> {
 export default function ModelsPage({ path }: PageProps): ReactNode {
   const { api, canManage, href } = useStudy();
   const kind = MODEL_KINDS.find((known) => known === path[0]) ?? 'risk';
-  const [versions, jobs] = [useApi<ModelVersion[]>(`${api}/models`), useJobs()];
+  const [versions, jobs] = [useApi<ModelVersion[]>(`${api}/models`, { refreshMs: IDLE_MS }), useJobs()];
   const training = jobs.data?.filter(isUnfinished).map((job) => job.kind) ?? [];
   const tabs = MODEL_KINDS.map((id) => ({
     id,

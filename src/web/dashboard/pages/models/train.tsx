@@ -72,7 +72,7 @@ export function Train({ kind, disabled }: { kind: VersionedKind; disabled: boole
           <input
             name="horizon"
             type="number"
-            min={1}
+            min={2}
             max={1440}
             required
             defaultValue={protocol.intervention?.outcome?.window_minutes ?? 60}
