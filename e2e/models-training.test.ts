@@ -2,8 +2,9 @@ import { spawnSync } from 'node:child_process';
 import { existsSync, mkdirSync, readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, test, vi } from 'vitest';
-import { serve, trainModel } from '../src/server/index.node.ts';
-import { contentsOf, read } from './support/files.ts';
+import { simulate } from '../src/api/simulate.node.ts';
+import { loadSimulatedForum, serve, trainModel } from '../src/server/index.node.ts';
+import { contentsOf, folderWith, read } from './support/files.ts';
 import { inDatabase, livedTrial, startTrial } from './support/register.ts';
 
 const PATIENCE = { timeout: 120_000, interval: 20 };
@@ -15,7 +16,8 @@ describe('training on a server', () => {
   const reaches = (wanted) => vi.waitFor(async () => expect(await jobs()).toMatchObject(wanted), PATIENCE);
   const latestIs = (wanted) =>
     vi.waitFor(async () => expect((await jobs())[0]).toMatchObject(wanted), PATIENCE);
-  const copies = () => readdirSync(join(data, 'training'));
+  const copies = (within = 'training') =>
+    existsSync(join(data, within)) ? readdirSync(join(data, within)) : [];
   const erase = ({ id }) => call(`DELETE /participants/${id}`);
   /** Holds the running job still once it has its copy, and gives its processes. */
   const pauseJob = () =>
@@ -38,24 +40,31 @@ describe('training on a server', () => {
   afterAll(() => server.close());
 
   test('the copy is private and blinded, and an erasure meanwhile flags the model', async () => {
+    await inDatabase(server, (db) =>
+      db
+        .updateTable('decisions')
+        .set({ reason: 'control_arm' })
+        .where('participant', '=', people[2].id)
+        .execute(),
+    );
     let copy, erasure;
     const model = await trainModel('risk', {
       data,
       folds: 2,
       onProgress() {
-        const folder = join(data, 'training', copies()[0]);
+        const folder = join(data, 'scratch', copies('scratch')[0]);
         copy ??= { mode: statSync(folder).mode & 0o777, files: contentsOf(join(folder, 'study')) };
         erasure ??= erase(people[0]);
       },
     });
     expect([copy.mode, (await erasure).status]).toEqual([0o700, 204]);
-    expect(copy.files['decisions.csv']).toMatch(/^participant,time,reason\n/);
+    expect(copy.files['decisions.csv']).toMatch(/^participant,time,reason\n(.+Z,\n){324}$/);
     expect(model).toMatchObject({ version: 1, active: false, erasedSince: 1, evaluation: { people: 9 } });
     const folder = join(data, 'models', model.id);
     const kept = ['model.json', 'evaluation/metrics.json', 'evaluation/report.html'];
     expect(readdirSync(folder, { recursive: true }).sort()).toEqual([...kept, 'evaluation'].sort());
     const text = kept.map((name) => read(folder, name)).join();
-    expect([people.filter(({ id }) => text.includes(id)), copies()]).toEqual([[], []]);
+    expect([people.filter(({ id }) => text.includes(id)), copies('scratch')]).toEqual([[], []]);
   });
 
   test('jobs wait their turn; cancelling ends the processes and the copy; a failure says what to do', async () => {
@@ -69,7 +78,14 @@ describe('training on a server', () => {
     await reaches([{ state: 'queued', ahead: 1 }, { state: 'running' }]);
 
     await call(`POST /training/${id}/cancel`);
-    await reaches([{ state: 'failed', problem: expect.stringContaining('posts') }, { state: 'cancelled' }]);
+    await reaches([
+      {
+        state: 'failed',
+        problem: 'The study has no forum posts yet.',
+        remedy: expect.stringContaining('more data'),
+      },
+      { state: 'cancelled' },
+    ]);
     expect([processes().filter((own) => own.group === group), copies()]).toEqual([[], []]);
     expect(JSON.stringify(await jobs())).not.toContain(data);
     expect((await call(`POST /training/${id}/cancel`)).status).toBe(409);
@@ -90,6 +106,14 @@ describe('training on a server', () => {
     ]);
   });
 
+  test('a posts model learns from the forum’s labelled posts', async () => {
+    const forum = folderWith();
+    await simulate({ out: forum, people: 1, baselineDays: 1, afterDays: 0, photoDays: 0, members: 25 });
+    await loadSimulatedForum(forum, { data, coded: 0 });
+    const { kind, evaluation } = await trainModel('posts', { data, folds: 2, jobs: 1 });
+    expect([kind, evaluation.auc > 0.7]).toEqual(['posts', true]);
+  });
+
   test('a job that the server’s stop or crash cut short is marked so, and leaves no copy', async () => {
     await call('POST /training', { kind: 'risk' });
     await pauseJob();
@@ -104,11 +128,9 @@ describe('training on a server', () => {
     await inDatabase(server, (db) =>
       db.updateTable('training_jobs').set({ state: 'running' }).where('id', '=', id).execute(),
     );
-    const [living, dead] = [process.pid, spawnSync('true').pid].map((pid) => `process-${pid}-x`);
-    for (const name of [id, living, dead])
-      mkdirSync(join(data, 'training', name, 'study'), { recursive: true });
+    mkdirSync(join(data, 'training', id, 'study'), { recursive: true });
     const again = await serve({ data, port: 0, onLog() {} });
     await again.tick().finally(again.close);
-    expect([(await latest()).state, copies()]).toEqual(['interrupted', [living]]);
+    expect([(await latest()).state, copies()]).toEqual(['interrupted', []]);
   });
 });

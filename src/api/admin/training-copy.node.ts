@@ -1,6 +1,4 @@
-// Training reads a private copy of the study, inside the data folder, which lasts only as long as the run.
-import { readdir, rm } from 'node:fs/promises';
-import { join } from 'node:path';
+// The copy of a study that training reads. A report cannot unblind what it never saw.
 import { UnlitError } from '../../core/errors.ts';
 import { writeFolder } from '../../core/output.node.ts';
 import { isoTime } from '../../core/time.ts';
@@ -10,41 +8,21 @@ import type { VersionedKind } from '../../store/schema/training.ts';
 import { inSnapshot, type Store } from '../../store/store.node.ts';
 import type { Db } from '../../store/tables.ts';
 
-/** The files of an export that each kind learns from. */
-const NEEDED: Record<VersionedKind, RegExp> = {
-  risk: /^(?!log\/)/,
-  sensors: /^(study|participants|timezones|events|surveys|sensors)\./,
-  photos: /^(study|participants|timezones|events|surveys|photo)/,
-  posts: /^(study|posts|authors|visits)\./,
+/** The files of an export that each kind learns from, and the one without which it cannot. */
+const NEEDS: Record<VersionedKind, { files: RegExp; main: string; what: string }> = {
+  risk: { files: /^(?!log\/)/, main: 'participants.csv', what: 'participants' },
+  sensors: {
+    files: /^(study|participants|timezones|events|surveys|sensors)\./,
+    main: 'sensors.csv',
+    what: 'motion readings',
+  },
+  photos: {
+    files: /^(study|participants|timezones|events|surveys|photo)/,
+    main: 'photos.csv',
+    what: 'photos',
+  },
+  posts: { files: /^(study|posts|authors)\./, main: 'posts.csv', what: 'forum posts' },
 };
-
-const LEARNED_FROM = { sensors: 'motion readings', photos: 'photos', posts: 'forum posts' };
-
-function lacks(what: string): never {
-  throw new UnlitError('not-enough-data', `The study has no ${what} yet.`, 'Train once it has some.');
-}
-
-export function workFolder({ folder }: Store, name = ''): string {
-  return join(folder, 'training', name);
-}
-
-/** The name of a folder for a run outside the server, which tells whether that run still lives. */
-export const ownPrefix = (): string => `process-${process.pid}-`;
-
-function isInUse(name: string): boolean {
-  const pid = /^process-(\d+)-/.exec(name)?.[1];
-  try {
-    return pid !== undefined && process.kill(Number(pid), 0);
-  } catch {
-    return false;
-  }
-}
-
-/** Removes what killed runs left behind. The server calls it while it has no job running. */
-export async function sweepWork(store: Store): Promise<void> {
-  for (const name of await readdir(workFolder(store)).catch(() => []))
-    if (!isInUse(name)) await rm(workFolder(store, name), { recursive: true, force: true, maxRetries: 3 });
-}
 
 export async function erasedIn(db: Db, study: string): Promise<number> {
   const row = await db
@@ -55,7 +33,7 @@ export async function erasedIn(db: Db, study: string): Promise<number> {
   return row.erased;
 }
 
-/** When each person was scored, and nothing of what was then done: a report cannot unblind what it never saw. */
+/** When each person was scored, with nothing of their arm or of what was then done. */
 async function* decisionPoints(db: Db, people: readonly Person[]): AsyncGenerator<string> {
   yield 'participant,time,reason\n';
   for (const { id } of people) {
@@ -65,28 +43,33 @@ async function* decisionPoints(db: Db, people: readonly Person[]): AsyncGenerato
       .where('participant', '=', id)
       .orderBy('due')
       .execute();
-    yield rows.map(({ time, reason }) => `${[id, isoTime(time), reason]}\n`).join('');
+    yield rows
+      .map(({ time, reason }) => `${[id, isoTime(time), reason === 'control_arm' ? '' : reason]}\n`)
+      .join('');
   }
 }
 
 /** Writes a blinded export of one moment. It gives who is in it, and how many had been erased by then. */
-export async function copyForTraining(
+export function copyForTraining(
   store: Store,
-  study: string,
-  kind: VersionedKind,
+  { study, kind }: { study: string; kind: VersionedKind },
   out: string,
-  signal: AbortSignal | undefined,
+  { now, signal }: { now: number; signal?: AbortSignal },
 ): Promise<{ ids: string[]; erased: number }> {
+  const needs = NEEDS[kind];
   return inSnapshot(store, async (snapshot) => {
     const { db } = snapshot;
     const people = await peopleIn(db, study);
-    const files = await studyFiles(snapshot, study, people, true);
-    const needed = Object.entries(files).filter(([name]) => NEEDED[kind].test(name));
-    if (people.length === 0 && kind !== 'posts') lacks('participants');
-    if (kind !== 'risk' && !needed.some(([name]) => name.startsWith(`${kind}.`))) lacks(LEARNED_FROM[kind]);
+    const files = await studyFiles(snapshot, study, people, true, { now });
+    if (!files[needs.main] || (kind === 'risk' && people.length === 0))
+      throw new UnlitError(
+        'not-enough-data',
+        `The study has no ${needs.what} yet.`,
+        'Train once it has some.',
+      );
     const decided = db.selectFrom('decisions').select('due').where('study', '=', study).limit(1);
-    if (kind === 'risk' && (await decided.executeTakeFirst()))
-      needed.push(['decisions.csv', decisionPoints(db, people)]);
+    if (await decided.executeTakeFirst()) files['decisions.csv'] = decisionPoints(db, people);
+    const needed = Object.entries(files).filter(([name]) => needs.files.test(name));
     await writeFolder(out, Object.fromEntries(needed), signal);
     return { ids: people.map(({ id }) => id), erased: await erasedIn(db, study) };
   });

@@ -9,13 +9,13 @@ import type { SignalName, TypesOf } from '../../signals/registry.node.ts';
 import { audit } from '../../store/audit.node.ts';
 import type { ModelVersion } from '../../store/model-versions.node.ts';
 import type { Stage, VersionedKind } from '../../store/schema/training.ts';
+import { newScratch } from '../../store/scratch.node.ts';
 import type { Store } from '../../store/store.node.ts';
 import type { Db } from '../../store/tables.ts';
-import { newCode } from '../../trial/codes.ts';
 import { splitHooks } from '../hooks.ts';
 import { readCandidate, registerCandidate } from './model-intake.node.ts';
 import { deedOptions, inStudy, kindNamed } from './register.node.ts';
-import { copyForTraining, erasedIn, ownPrefix, workFolder } from './training-copy.node.ts';
+import { copyForTraining, erasedIn } from './training-copy.node.ts';
 import { checkTraining, forFitting, type Options } from './training-options.ts';
 
 export interface Training {
@@ -24,8 +24,8 @@ export interface Training {
   /** Those of `evaluate`. */
   options: Options;
   actor: string;
-  /** Its name under the data folder's `training`. */
-  folder: string;
+  /** A private folder inside the data folder, which is removed afterwards. */
+  work: string;
 }
 
 export interface TrainingHooks extends RunHooks {
@@ -47,12 +47,10 @@ function censor(copy: string, ids: readonly string[]): (text: string) => string 
 
 export async function runTraining(
   store: Store,
-  { study, kind, options, actor, folder }: Training,
+  { study, kind, options, actor, work }: Training,
   { now, onStage, onRegister, ...hooks }: TrainingHooks,
 ): Promise<ModelVersion> {
-  checkTraining(kind, options);
   const { evaluate, train } = await import('../signals.node.ts');
-  const work = workFolder(store, folder);
   const [copy, report, model] = ['study', 'report', 'model'].map((name) => join(work, name));
   let censored = censor(copy, []);
   const said = new Set<string>();
@@ -64,7 +62,7 @@ export async function runTraining(
   try {
     onStage?.('copying');
     await audit(store.db, now(), { actor, action: `train ${kind} model`, study });
-    const { ids, erased } = await copyForTraining(store, study, kind, copy, hooks.signal);
+    const { ids, erased } = await copyForTraining(store, { study, kind }, copy, { ...hooks, now: now() });
     censored = censor(copy, ids);
 
     onStage?.('evaluating');
@@ -111,16 +109,10 @@ export async function trainModel<Kind extends SignalName>(
 ): Promise<ModelVersion> {
   const kind = kindNamed(name);
   const [hooks, rest] = splitHooks<RunHooks & z.input<typeof deedOptions>>(given ?? {});
-  const { data, database, objects, study: named, actor: by, now: clock, ...options } = rest;
-  const { actor, now, ...where } = parseOptions(deedOptions, {
-    data,
-    database,
-    objects,
-    study: named,
-    actor: by,
-    now: clock,
-  });
-  return inStudy(where, (store, study) =>
-    runTraining(store, { study, kind, options, actor, folder: ownPrefix() + newCode(6) }, { ...hooks, now }),
+  const { actor, now, ...where } = parseOptions(deedOptions.strip(), rest);
+  const options = Object.fromEntries(Object.entries(rest).filter(([key]) => !(key in deedOptions.shape)));
+  checkTraining(kind, options);
+  return inStudy(where, async (store, study) =>
+    runTraining(store, { study, kind, options, actor, work: await newScratch(store) }, { ...hooks, now }),
   );
 }

@@ -1,5 +1,7 @@
 // Brings what runs into line with the queue. The database says what should; this chore makes it so.
-import { erasedIn, sweepWork } from '../../api/admin/training-copy.node.ts';
+import { rm } from 'node:fs/promises';
+import { resolve } from 'node:path';
+import { erasedIn } from '../../api/admin/training-copy.node.ts';
 import { SECOND } from '../../core/time.ts';
 import { type JobRow, unfinishedJobs, updateJob } from '../../store/training-jobs.node.ts';
 import type { Chore, Services } from '../route.ts';
@@ -25,13 +27,15 @@ interface Running {
 
 export function supervisor({ store, now, wake, log }: Services): Chore {
   const { db } = store;
+  const work = resolve(store.folder, 'training');
+  const removeCopies = (): Promise<void> => rm(work, { recursive: true, force: true, maxRetries: 3 });
   let running: Running | undefined;
 
   async function start(job: JobRow): Promise<void> {
     const { id, study, kind, actor } = job;
     const erased = await erasedIn(db, study);
     if (!(await updateJob(db, id, { state: 'running', started: now(), stage: null, progress: 0 }))) return;
-    const order = { id, study, kind, actor, options: JSON.parse(job.options), folder: id };
+    const order = { id, study, kind, actor, options: JSON.parse(job.options), work: resolve(work, id) };
     const child = startJobProcess(
       { ...order, location: store.location, skew: now() - Date.now() },
       JSON.parse(job.notes),
@@ -52,7 +56,7 @@ export function supervisor({ store, now, wake, log }: Services): Chore {
     clearInterval(own.timer);
     await own.child.kill();
     running = undefined;
-    await sweepWork(store);
+    await removeCopies();
     await saveStatus(own);
     if (changes) await updateJob(db, own.job.id, changes);
   }
@@ -71,7 +75,7 @@ export function supervisor({ store, now, wake, log }: Services): Chore {
     async run() {
       if (running) await follow(running);
       if (running) return;
-      await sweepWork(store);
+      await removeCopies();
       for (const job of await unfinishedJobs(db)) {
         if (job.state === 'queued') return start(job);
         await updateJob(db, job.id, { ...INTERRUPTED, ended: now() });

@@ -1,5 +1,4 @@
 // The process of one training job. It is told the job once, and reports until it ends.
-
 import { runTraining, type Training } from '../../api/admin/training.node.ts';
 import { interrupted, messageOf, UnlitError } from '../../core/errors.ts';
 import { defaultJobs } from '../../core/pool.node.ts';
@@ -59,7 +58,7 @@ function failureFrom(error: unknown): Failure {
   // A signal's own remedy is to edit files, which staff cannot do to a server's data.
   const remedy =
     error.code === 'not-enough-data'
-      ? 'Train again once the study has more location, or with other settings.'
+      ? 'Train again once the study has more data, or with other settings.'
       : error.remedy;
   return { problem: error.problem, remedy };
 }
