@@ -1,6 +1,6 @@
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { csvCell } from '../src/core/csv.ts';
-import { hasChromium } from './support/browser.ts';
+import { CHROMIUM } from './support/browser.ts';
 import { dashboardFor, HOSTILE } from './support/dashboard.ts';
 import { read } from './support/files.ts';
 import { activatePosts, discourseOf, discoursePost, simulatedForum, withForum } from './support/forum.ts';
@@ -12,7 +12,7 @@ beforeAll(async () => {
 });
 afterAll(() => server.close());
 
-test.skipIf(!hasChromium)('a manager goes from an empty page to a member who needs support', async () => {
+test.skipIf(!CHROMIUM)('a manager goes from an empty page to a member who needs support', async () => {
   const desk = await dashboardFor(server, 'community', { name: HOSTILE });
   const { page } = desk;
   const escaped = HOSTILE.replaceAll('<', '&lt;');

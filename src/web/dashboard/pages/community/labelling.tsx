@@ -43,7 +43,7 @@ function Progress({ own, awaitingSecond, awaitingThird, settled, agreement, pair
         title="Agreement between coders"
         note="Kappa is agreement beyond chance, before any tie is broken: 1 is perfect and 0 is none. Expect less on the posts that a model finds hard."
       >
-        <Table
+        <Table<Labelling['pairs'][number]>
           label="Agreement of each pair of coders"
           rows={pairs}
           columns={[
