@@ -28,7 +28,7 @@ export function useQueue(): Queue {
   const { problem, run } = useTask();
   const load = useCallback(async () => setPosts(await ask<QueuedPost[]>('GET', `${path}/queue`)), [path]);
   // biome-ignore lint/correctness/useExhaustiveDependencies: `run` is another function on each render
-  useEffect(() => run(load), [load]);
+  useEffect(() => void run(load), [load]);
 
   async function label(status: Status): Promise<void> {
     const [current, ...rest] = posts ?? [];
