@@ -32,56 +32,49 @@ function table() {
   return lines.join('\n');
 }
 
-rmSync(folder, { recursive: true, force: true });
-mkdirSync(folder, { recursive: true });
-await simulate({ out: small, people: 1, baselineDays: 1, afterDays: 0, photoDays: 0 });
-await train('posts', small, { out: model });
-writeFileSync(join(folder, 'study.yaml'), `${library.protocolTemplate('sensors')}\nsimulated: true\n`);
-await library.saveStudy(join(folder, 'study.yaml'), { data });
-await library.activateModel('posts', (await library.registerModel(model, { data })).version, {
-  data,
-  unproven: true,
-});
-const tokens = [];
-for (const name of ['First', 'Second']) tokens.push(await library.setStaff(name, { data, role: 'admin' }));
-const server = await library.serve({ data, port: 0, rateLimit: 1e6, onLog() {} });
-
-async function call(method, path, body, headers = { authorization: `Bearer ${tokens[0]}` }) {
-  const started = performance.now();
-  const response = await fetch(`${server.url}/api/studies/sensors/community${path}`, {
-    ...{ method, headers },
-    body: typeof body === 'object' ? JSON.stringify(body) : body,
-  });
-  const text = await response.text();
-  if (!response.ok) throw new Error(`${method} ${path}: ${text}`);
-  return { ms: performance.now() - started, body: text && JSON.parse(text) };
+async function prepare() {
+  rmSync(folder, { recursive: true, force: true });
+  mkdirSync(folder, { recursive: true });
+  await simulate({ out: small, people: 1, baselineDays: 1, afterDays: 0, photoDays: 0 });
+  await train('posts', small, { out: model });
+  writeFileSync(join(folder, 'study.yaml'), `${library.protocolTemplate('sensors')}\nsimulated: true\n`);
+  await library.saveStudy(join(folder, 'study.yaml'), { data });
+  const { version } = await library.registerModel(model, { data });
+  await library.activateModel('posts', version, { data, unproven: true });
 }
 
-const { secret } = (await call('POST', '/secret')).body;
-let sent = 0;
-function webhook() {
-  const id = POSTS + ++sent;
-  const created_at = new Date();
-  const post = {
-    id,
-    topic_id: id,
-    post_number: 1,
-    username: 'member0',
-    created_at,
-    cooked: '<p>Day 14!</p>',
+function caller(url, usual) {
+  return async (method, path, body, headers = usual) => {
+    const started = performance.now();
+    const response = await fetch(`${url}/api/studies/sensors/community${path}`, {
+      ...{ method, headers },
+      body: typeof body === 'object' ? JSON.stringify(body) : body,
+    });
+    const text = await response.text();
+    if (!response.ok) throw new Error(`${method} ${path}: ${text}`);
+    return { ms: performance.now() - started, body: text && JSON.parse(text) };
   };
-  const body = JSON.stringify({ post });
-  const signature = `sha256=${createHmac('sha256', secret).update(body).digest('hex')}`;
-  return call('POST', '/discourse', body, { 'x-discourse-event-signature': signature });
+}
+
+async function webhookOf(call) {
+  const { secret } = (await call('POST', '/secret')).body;
+  let id = POSTS;
+  return () => {
+    id++;
+    const post = { id, topic_id: id, post_number: 1, username: 'member0', cooked: '<p>Day 14!</p>' };
+    const body = JSON.stringify({ post: { ...post, created_at: new Date() } });
+    const signature = `sha256=${createHmac('sha256', secret).update(body).digest('hex')}`;
+    return call('POST', '/discourse', body, { 'x-discourse-event-signature': signature });
+  };
 }
 
 /** Keeps writing meanwhile, to show how long the server's own requests wait. */
-async function timeUntil(title, isDone) {
+async function timeUntil(title, webhook, isDone) {
   const [started, waits] = [performance.now(), []];
-  while (!(await isDone())) {
+  do {
     waits.push((await webhook()).ms);
     await setTimeout(250);
-  }
+  } while (!(await isDone()));
   waits.sort((a, b) => a - b);
   const meanwhile = `${median(waits).toFixed(0)} ms, 99% within ${quantile(waits, 0.99).toFixed(0)} ms`;
   console.log(
@@ -89,56 +82,57 @@ async function timeUntil(title, isDone) {
   );
 }
 
-console.log(`\nA community of ${POSTS} simulated posts`);
-const upload = `/imports/${randomUUID()}`;
-await call('PUT', `${upload}/posts.jsonl`, table());
-await call('POST', upload, { format: 'table' });
-await timeUntil('Import', async () => (await call('GET', '/sources')).body.imports[0].state !== 'waiting');
-await timeUntil('Scoring', async () => {
-  const { posts, problem } = (await call('GET', '')).body;
-  if (problem) throw new Error(problem);
-  return posts >= POSTS;
-});
-
-// The hardest case for the pages: everybody has opted in.
-await withStore(data, ({ db }) => db.updateTable('forum_members').set({ opted_in: Date.now() }).execute());
-for (let done = 0; done < LABELLED; done += 20) {
-  for (const post of (await call('GET', '/queue')).body)
-    for (const token of tokens)
-      await call('POST', '/labels', { ...post, status: 'quit' }, { authorization: `Bearer ${token}` });
-}
-await server.tick();
-await webhook();
-const started = performance.now();
-await server.tick();
-console.log(
-  `  Taking in one new post by the busiest member: ${((performance.now() - started) / 1000).toFixed(1)} s`,
-);
-
-const PAGES = [
-  '',
-  '/support',
-  '/members',
-  '/members?search=member1',
-  '/member?name=member0',
-  '/queue',
-  '/labels',
-];
-let slowest = 0;
-for (const path of [
-  ...PAGES,
-  '/sources',
-  '/recommendations?name=member0',
-  '/recommendations?stage=first-days',
-]) {
-  const times = [];
-  for (let run = 0; run < 7; run++) times.push((await call('GET', path)).ms);
-  slowest = Math.max(slowest, ...times);
+async function timePages(call) {
+  const pages = `/ /support /members /members?search=member1 /member?name=member0 /queue /labels /sources
+    /recommendations?name=member0 /recommendations?stage=first-days`;
+  let slowest = 0;
+  for (const path of pages.split(/\s+/).map((own) => own.replace(/\/$/, ''))) {
+    const times = [];
+    for (let run = 0; run < 7; run++) times.push((await call('GET', path)).ms);
+    slowest = Math.max(slowest, ...times);
+    const [usual, most] = [median(times), Math.max(...times)].map((ms) => ms.toFixed(0));
+    console.log(`  ${`GET community${path}`.padEnd(50)}${usual.padStart(4)} ms, at most ${most}`);
+  }
   console.log(
-    `  ${`GET community${path}`.padEnd(50)}${median(times).toFixed(0).padStart(4)} ms, at most ${Math.max(...times).toFixed(0)}`,
+    `  Slowest ${slowest.toFixed(0)} ms; target ${TARGET} ms: ${slowest <= TARGET ? 'met' : 'missed'}`,
   );
 }
-console.log(
-  `  Slowest ${slowest.toFixed(0)} ms; target ${TARGET} ms: ${slowest <= TARGET ? 'met' : 'missed'}`,
-);
-await server.close();
+
+export async function community() {
+  console.log(`\nA community of ${POSTS} simulated posts`);
+  await prepare();
+  const coders = [];
+  for (const name of ['First', 'Second'])
+    coders.push({ authorization: `Bearer ${await library.setStaff(name, { data, role: 'admin' })}` });
+  const posts = table();
+  const server = await library.serve({ data, port: 0, rateLimit: 1e6, onLog() {} });
+  const call = caller(server.url, coders[0]);
+  const webhook = await webhookOf(call);
+
+  const upload = `/imports/${randomUUID()}`;
+  await call('PUT', `${upload}/posts.jsonl`, posts);
+  await call('POST', upload, { format: 'table' });
+  await timeUntil('Import', webhook, async () => {
+    const [{ state, problem }] = (await call('GET', '/sources')).body.imports;
+    if (problem) throw new Error(problem);
+    return state === 'done';
+  });
+  await timeUntil('Scoring', webhook, async () => {
+    const { body } = await call('GET', '');
+    if (body.problem) throw new Error(body.problem);
+    return body.posts >= POSTS;
+  });
+
+  // The hardest case for the pages: everybody has opted in.
+  await withStore(data, ({ db }) => db.updateTable('forum_members').set({ opted_in: Date.now() }).execute());
+  for (let done = 0; done < LABELLED; done += 20)
+    for (const post of (await call('GET', '/queue')).body)
+      for (const coder of coders) await call('POST', '/labels', { ...post, status: 'quit' }, coder);
+  await server.tick();
+  await webhook();
+  const started = performance.now();
+  await server.tick();
+  console.log(`  One new post by the busiest member: ${((performance.now() - started) / 1000).toFixed(1)} s`);
+  await timePages(call);
+  await server.close();
+}

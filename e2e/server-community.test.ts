@@ -3,15 +3,17 @@ import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import Papa from 'papaparse';
-import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { predict, timelines } from '../src/api/index.node.ts';
 import { DAY } from '../src/core/time.ts';
 import { loadSimulatedForum } from '../src/server/index.node.ts';
 import { setCommunity } from '../src/store/community/communities.ts';
+import { gatherPosts, takePosts } from '../src/store/community/importing.node.ts';
 import { openStore } from '../src/store/store.node.ts';
-import { hasShared, read, SHARED } from './support/files.ts';
+import { folderWith, hasShared, read, SHARED } from './support/files.ts';
 import { activatePosts, discourseOf, discoursePost, simulatedForum, withForum } from './support/forum.ts';
 import { startStudy } from './support/server.ts';
+import { DEFAULT_BACKEND, hasServices } from './support/services.ts';
 
 let server, db, forum;
 beforeAll(async () => {
@@ -57,6 +59,7 @@ async function community(study) {
   return { ...manager, study, data: server.data, as, send, posts, texts, upload };
 }
 
+const hasFile = DEFAULT_BACKEND === 'sqlite';
 const onDisk = () =>
   ['unlit.db', 'unlit.db-wal'].map((name) => readFileSync(join(server.data, name), 'latin1')).join();
 
@@ -119,7 +122,7 @@ describe('the webhook', () => {
       await own.send('post_created', before);
     }
     expect(await own.texts()).toEqual({});
-    expect(onDisk()).not.toContain('never-kept');
+    if (hasFile) expect(onDisk()).not.toContain('never-kept');
   });
 
   test('follows a topic through a new title, deletion, recovery and being made private', async () => {
@@ -195,11 +198,69 @@ test('imports agree with the webhook, can be repeated, and leave no deleted text
   );
   const texts = await own.texts();
   expect([Object.keys(texts).length, texts[1]]).toEqual([350, 'Edited']);
+  if (!hasFile) return;
   const found = new Set([...onDisk().matchAll(/mark-(\d+)-/g)].map(([, id]) => Number(id)));
   expect([found.size, [...found].filter(isDoomed)]).toEqual([349, []]);
   expect(readdirSync(join(server.data, 'uploads'))).toEqual([]);
   expect(existsSync(join(server.data, 'page 1.json'))).toBe(false);
 });
+
+test('a table’s statuses are labels, and a file with slips in it loses nothing', async () => {
+  const own = await community('tabled');
+  const take = async (...rows) => {
+    const lines = ['id,thread,author,time,text,status', ...rows].join('\r\n');
+    const source = join(folderWith({ 'posts.csv': lines }), 'posts.csv');
+    return takePosts(db, 'tabled', await gatherPosts(source, { format: 'table', timezone: 'Europe/Paris' }));
+  };
+  await take(
+    'a,a,ann,2024-05-01 12:00,"<p>Day 3</p>",Quit',
+    'b,a,bob,2024-05-02,,',
+    'c,a,,2024-05-03,"One\nTwo",',
+  );
+  await expect(take('a,a,ann,2024-05-01 12:00,,')).rejects.toThrow('No public post with any text');
+  expect(
+    await take(
+      'a,z,cyd,2020-01-01,Another post,smoking',
+      'b,a,bob,2024-05-02,Found,',
+      'c,a,,2024-05-03,"One\r\nTwo",unclear',
+    ),
+  ).toMatchObject({
+    added: 1,
+    updated: 1,
+    remarks: { 'left out, as a post of another author and time has the same id': 1 },
+  });
+  expect(await own.posts()).toMatchObject([
+    { text: 'Day 3', label: 'quit', time: Date.UTC(2024, 4, 1, 10) },
+    { text: 'Found', label: null },
+    { text: 'One\nTwo', author: null, label: 'unclear' },
+  ]);
+});
+
+test.skipIf(!hasServices)(
+  'on PostgreSQL, copies that arrive at once leave each post in its last state',
+  async () => {
+    const shared = await startStudy({ backend: 'postgres' });
+    onTestFinished(shared.close);
+    const token = await shared.staff('Cal', 'admin');
+    const call = async (route) =>
+      (await shared.call(route.replace(' ', ' /api/studies/sensors/community'), token)).body;
+    const send = discourseOf(shared, (await call('POST /secret')).secret);
+    const statuses = await Promise.all(
+      [1, 2, 3, 4, 5, 6].flatMap((id) => [
+        send(id % 2 ? 'post_edited' : 'post_destroyed', discoursePost(id, 'Second', { version: 2 })),
+        send('post_created', discoursePost(id, 'First')),
+      ]),
+    );
+    await shared.tick();
+    expect(new Set(statuses)).toEqual(new Set([204]));
+    expect((await call('GET /queue')).map(({ post, text }) => post + text).sort()).toEqual([
+      '1Second',
+      '3Second',
+      '5Second',
+    ]);
+    expect(await call('GET ')).toMatchObject({ posts: 3, members: 1, problem: null });
+  },
+);
 
 test('two coders label apart, a third breaks their tie, and an edit starts the post again', async () => {
   const own = await community('coded');
@@ -384,6 +445,7 @@ describe('with a model', () => {
     await own.call('DELETE /member?name=wants-out');
     await own.send('post_recovered', post);
     await server.tick();
-    expect(onDisk()).not.toMatch(/wants-out|Forget me/);
+    expect((await own.texts())[20]).toBeUndefined();
+    if (hasFile) expect(onDisk()).not.toMatch(/wants-out|Forget me/);
   });
 });

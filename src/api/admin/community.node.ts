@@ -5,6 +5,7 @@ import { Random } from '../../core/random.ts';
 import { STATUSES, type Status } from '../../core/records.ts';
 import { HOUR } from '../../core/time.ts';
 import { audit } from '../../store/audit.node.ts';
+import { alone } from '../../store/community/communities.ts';
 import { gatherPosts, takePosts } from '../../store/community/importing.node.ts';
 import { addLabel } from '../../store/community/labelling.ts';
 import { setMember } from '../../store/community/members.ts';
@@ -84,7 +85,7 @@ export async function loadSimulatedForum(
         'Load it into a study with simulated: true.',
       );
     await takePosts(store.db, study, { ...gathered, posts, joined });
-    await store.db.transaction().execute(async (db) => {
+    await alone(store.db, async (db) => {
       const optIn = { opted_in: now, opted_in_by: COMMAND_LINE, opted_in_how: 'Simulated' };
       for (const author of willing) await setMember(db, study, author, optIn);
       await simulateCoders(db, study, truths, now);

@@ -4,7 +4,13 @@ import { messageOf } from '../../core/errors.ts';
 import { Pool } from '../../core/pool.node.ts';
 import { MINUTE } from '../../core/time.ts';
 import { audit } from '../../store/audit.node.ts';
-import { type CommunityRow, NO_MODEL, noteChange, setCommunity } from '../../store/community/communities.ts';
+import {
+  alone,
+  type CommunityRow,
+  NO_MODEL,
+  noteChange,
+  setCommunity,
+} from '../../store/community/communities.ts';
 import { linksOf } from '../../store/community/links.ts';
 import { unlink } from '../../store/community/members.ts';
 import { activeModels } from '../../store/models.node.ts';
@@ -16,7 +22,7 @@ import type { Result, Task } from './worker.node.ts';
 
 const RETRY_AFTER = 5 * MINUTE;
 
-export async function activePostsModel(db: Db, study: string): Promise<string> {
+async function activePostsModel(db: Db, study: string): Promise<string> {
   return (await activeModels(db, study)).find(({ kind }) => kind === 'posts')?.id ?? NO_MODEL;
 }
 
@@ -92,7 +98,7 @@ export function upkeep(services: Services): Chore {
         .select(['study', 'changes', 'refreshed', 'scored_with'])
         .execute();
       for (const { study, ...own } of communities) {
-        await store.db.transaction().execute((db) => dropEndedLinks(db, study, now()));
+        await alone(store.db, (db) => dropEndedLinks(db, study, now()));
         const model = await activePostsModel(store.db, study);
         const failure = failures.get(study);
         if (!isBehind(own, model) || (failure?.model === model && now() - failure.time < RETRY_AFTER))

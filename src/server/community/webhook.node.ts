@@ -1,7 +1,7 @@
 import { createHmac, timingSafeEqual } from 'node:crypto';
 import { z } from 'zod';
 import { MINUTE } from '../../core/time.ts';
-import { findCommunity, setCommunity } from '../../store/community/communities.ts';
+import { alone, findCommunity, setCommunity } from '../../store/community/communities.ts';
 import { receive, retitle } from '../../store/community/receiving.node.ts';
 import { closeThread } from '../../store/community/removing.node.ts';
 import type { News } from '../../store/community/verdict.ts';
@@ -89,7 +89,7 @@ export const webhookRoutes = [
       }
       const { post, topic } = deliveryIn(body);
       const name = request.headers.get('x-discourse-event') ?? '';
-      await store.db.transaction().execute(async (db) => {
+      await alone(store.db, async (db) => {
         if (post) await takePost(db, study, post, name);
         else if (topic?.archetype === PRIVATE) await closeThread(db, study, threadOf(topic.id), 'private');
         else if (topic?.title && name === 'topic_edited')

@@ -1,6 +1,4 @@
 // A community as the tables of a study folder. No guess of a model is in them.
-import { csvCell } from '../../core/csv.ts';
-import type { Files } from '../../core/output.node.ts';
 import { isoTime } from '../../core/time.ts';
 import type { Db } from '../tables.ts';
 import { linksOf } from './links.ts';
@@ -71,17 +69,4 @@ export async function hasPosts(db: Db, study: string): Promise<boolean> {
   return Boolean(
     await db.selectFrom('posts').select('id').where('study', '=', study).limit(1).executeTakeFirst(),
   );
-}
-
-async function* tableText(table: CommunityTable, db: Db, study: string, now: number): AsyncGenerator<string> {
-  const columns = Object.keys(table.columns);
-  yield `${columns}\n`;
-  for await (const rows of table.rows(db, study, now))
-    yield rows.map((row) => `${columns.map((column) => row[column] && csvCell(row[column]))}\n`).join('');
-}
-
-/** None for a study without posts. */
-export async function communityFiles(db: Db, study: string, now: number): Promise<Files> {
-  const tables = (await hasPosts(db, study)) ? Object.values(COMMUNITY_TABLES) : [];
-  return Object.fromEntries(tables.map((table) => [table.file, tableText(table, db, study, now)]));
 }

@@ -76,9 +76,15 @@ export async function gatherPosts(
       else posts.set(post.id, post);
     }
   }
-  if (posts.size === 0)
-    throw new UnlitError('bad-input', 'No public post was found.', 'Check the files and the format.');
-  return { posts: [...posts.values()], joined, remarks, notes };
+  const all = [...posts.values()];
+  // A file whose texts are all missing would otherwise empty the posts that are here.
+  if (!all.some(({ text, revision }) => text || revision))
+    throw new UnlitError(
+      'bad-input',
+      'No public post with any text was found.',
+      'Check the files and the format.',
+    );
+  return { posts: all, joined, remarks, notes };
 }
 
 /** Taking the same posts again changes nothing, so an import that was cut off can simply be repeated. */

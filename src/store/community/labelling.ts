@@ -60,7 +60,7 @@ export async function queueFor(db: Db, study: string, coder: string, count: numb
   return ids;
 }
 
-/** False if the post is gone, reworded or settled, or this coder has had it. Call this in a transaction. */
+/** False if the post is gone, reworded or settled, or this coder has had it. Call this within `alone`. */
 export async function addLabel(
   db: Db,
   coding: Coding,

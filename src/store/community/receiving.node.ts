@@ -16,9 +16,9 @@ type Held = Tables['posts'] & Wording;
 export const LONGEST_TEXT = 50_000;
 const UNVERSIONED: News = { version: 0, edited: 0, account: null, withdrawn: null, deletedAt: null };
 
-/** As every database can hold it, so that a stored text equals its next copy. */
-export function storable(text: string): string {
-  return Buffer.from(text.slice(0, LONGEST_TEXT).replaceAll('\0', '')).toString();
+/** As a database gives it back, and with one kind of line end, so that a stored text equals its next copy. */
+function storable(text: string): string {
+  return Buffer.from(text.replace(/\0|\r(?=\n)/g, '').slice(0, LONGEST_TEXT)).toString();
 }
 
 export function lotOf(id: string): number {
@@ -93,7 +93,7 @@ async function takeStatuses(db: Db, study: string, posts: Arrival[]): Promise<st
   return changed;
 }
 
-/** Takes one batch of posts with distinct ids, in a transaction, and says what became of each. */
+/** Takes one batch of posts with distinct ids, within `alone`, and says what became of each. */
 export async function receive(db: Db, study: string, batch: readonly Arrival[]): Promise<Outcome[]> {
   const posts = batch.map((post) => ({ ...post, title: storable(post.title), text: storable(post.text) }));
   const [ids, threads] = [posts.map(({ id }) => id), posts.map(({ thread }) => thread)];
@@ -128,6 +128,8 @@ export async function receive(db: Db, study: string, batch: readonly Arrival[]):
   const outcomeOf = (post: Arrival): Outcome => {
     const held = holding.get(post.id);
     if (held && !post.revision && held.time !== post.time && held.author !== post.author) return 'clashes';
+    // An empty cell may be a slip, so it must not bar the post from a corrected file.
+    if (!held && !post.revision && !post.title && !post.text) return 'kept out';
     const verdict = verdictOn(newsOf(post), held, removed.get(post.id));
     if (verdict === 'ignore') return held ? 'unchanged' : 'kept out';
     if (verdict !== 'store') {

@@ -19,7 +19,10 @@ export function MembersTab(): ReactNode {
           </Field>
         </Form>
       </Card>
-      <Card title={search ? 'Closest matches' : 'Opted in or linked'}>
+      <Card
+        title={search ? 'Closest matches' : 'Opted in or linked'}
+        note="Up to 200 are listed. A search finds any other."
+      >
         <Loaded query={query}>
           {(members) => (
             <Table

@@ -1,4 +1,4 @@
-import type { ReactNode } from 'react';
+import { type ReactNode, useState } from 'react';
 import { whole } from '../../../../core/text.ts';
 import type { Overview } from '../../../../server/community/contract.ts';
 import { Card, Empty, Notice, Stat, Stats, useStudy } from '../../kit.ts';
@@ -46,6 +46,9 @@ function NoModel({ labelled }: { labelled: number }): ReactNode {
 export function OverviewTab({ overview }: { overview: Overview }): ReactNode {
   const { canManage, href } = useStudy();
   const { posts, members, labelled, model, updating, problem, weeks } = overview;
+  // The list is audited, so it is read again only once: when the work that was going on at first is done.
+  const [wasCurrent, setWasCurrent] = useState(!updating);
+  if (!updating && !wasCurrent) setWasCurrent(true);
   if (posts === 0) return <NoPosts updating={updating && !problem} />;
   return (
     <>
@@ -54,13 +57,13 @@ export function OverviewTab({ overview }: { overview: Overview }): ReactNode {
         <Stat label="Members who posted" value={whole(members)} />
         <Stat label="Labelled posts" value={whole(labelled)} />
         <Stat
-          label="Model"
-          value={model === null ? 'None' : `Version ${model}`}
+          label="Model version"
+          value={model === null ? 'None' : model}
           note={<a href={href('models', 'posts')}>{model === null ? 'Train one' : 'How good is it?'}</a>}
         />
       </Stats>
       {model === null && <NoModel labelled={labelled} />}
-      {model !== null && canManage && <SupportCard key={String(updating)} />}
+      {model !== null && canManage && <SupportCard key={String(wasCurrent)} />}
       <WeeksCard weeks={weeks} hasModel={model !== null} />
     </>
   );

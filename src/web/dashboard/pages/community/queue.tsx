@@ -67,7 +67,7 @@ export function QueueCard({ hasModel }: { hasModel: boolean }): ReactNode {
           <p className="unseen" aria-live="polite">
             {current.text || current.title}
           </p>
-          <div className="choices">
+          <div className="label-choices">
             {STATUSES.map((status, index) => (
               <Button key={status} aria-keyshortcuts={String(index + 1)} onClick={() => label(status)}>
                 <kbd aria-hidden>{index + 1}</kbd>

@@ -26,7 +26,7 @@ export function SupportCard(): ReactNode {
                   cell: ({ name }) => <a href={href('community', 'members', name)}>{name}</a>,
                 },
                 {
-                  header: 'Seems to be',
+                  header: 'Stage',
                   cell: ({ stage }) => <Badge tone={STAGES[stage].tone}>{STAGES[stage].name}</Badge>,
                 },
                 { header: 'As of', cell: ({ lastClear }) => formatDate(lastClear) },

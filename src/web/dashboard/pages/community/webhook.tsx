@@ -69,7 +69,7 @@ export function WebhookCard({ webhook }: Pick<Sources, 'webhook'>): ReactNode {
             </Notice>
           )}
           {secret && <Notice>Copy the secret now. It is not shown again.</Notice>}
-          <details open={!lastEvent || secret !== undefined} className="steps">
+          <details open={!lastEvent || secret !== undefined} className="discourse-steps">
             <summary>Setting it up</summary>
             <Steps path={webhook.path} secret={secret} />
           </details>
