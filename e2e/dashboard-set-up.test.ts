@@ -52,7 +52,7 @@ browserTest(
       'Information for participants': HOSTILE,
       'Daytime: times a day': 99,
     });
-    await desk.inspect(/^Line \d+: schedules\.daytime\.per_day/, 'protocol-settings');
+    await desk.inspect(/^Line \d+: schedules\.daytime\.per_day: Give at most 24/, 'protocol-settings');
     await desk.click('Show the line');
     expect(
       await page
@@ -61,9 +61,9 @@ browserTest(
     ).toContain('per_day: 99');
     await desk.inspect('Every setting');
     await page.reload();
-    await desk.fill({ 'Daytime: times a day': 5, 'Daytime: minutes to answer': 45 });
+    await desk.fill({ 'Daytime: times a day': 5, 'Daytime: minutes open': 45 });
     await page.getByLabel(COLLEAGUE).first().check();
-    await desk.click('Preview a day');
+    await desk.click('Preview');
     await desk.fill({ Wakes: '09:00', Sleeps: '01:00', 'Time zone': 'Asia/Tehran' });
     await desk.inspect('36 questions', 'protocol-preview');
     // Decision points are on UTC's hours, which are Tehran's half hours.
@@ -141,26 +141,16 @@ browserTest(
       withStore(server.data, ({ db }) => db.selectFrom('staff_push').select(['name', 'endpoint']).execute());
     expect(await devices()).toEqual([{ name: 'Guest', endpoint: subscription.endpoint }]);
 
-    const cdp = await page.context().newCDPSession(page);
-    const registered = new Promise((resolve) =>
-      cdp.on('ServiceWorker.workerRegistrationUpdated', ({ registrations: [own] }) => own && resolve(own)),
-    );
-    await cdp.send('ServiceWorker.enable');
-    await cdp.send('ServiceWorker.deliverPushMessage', {
-      origin: server.url,
-      registrationId: (await registered).registrationId,
-      data: '{"alert":true}',
-    });
-    const shown = () =>
-      page.evaluate(async () =>
-        (await (await navigator.serviceWorker.ready).getNotifications()).map(({ title, body }) => [
-          title,
-          body,
-        ]),
+    const [worker] = page.context().serviceWorkers();
+    const shown = await worker.evaluate(() => {
+      const calls = [];
+      self.registration.showNotification = async (title, { body }) => calls.push([title, body]);
+      self.dispatchEvent(
+        Object.assign(new PushEvent('push', { data: '{"alert":true}' }), { waitUntil() {} }),
       );
-    await expect
-      .poll(shown, { timeout: 30_000, interval: 500 })
-      .toEqual([['Unlit', 'Something needs your attention.']]);
+      return calls;
+    });
+    expect(shown).toEqual([['Unlit', 'Something needs your attention.']]);
     await desk.click('Turn off');
     await desk.see('Notify me');
     expect(await devices()).toEqual([]);

@@ -1,10 +1,9 @@
 import { execFile } from 'node:child_process';
 import { createECDH, randomUUID } from 'node:crypto';
 import { once } from 'node:events';
-import { readFileSync } from 'node:fs';
 import { createServer } from 'node:http';
-import { join } from 'node:path';
 import { promisify } from 'node:util';
+import { sql } from 'kysely';
 import { afterAll, beforeAll, expect, onTestFinished, test, vi } from 'vitest';
 import { DAY, HOUR } from '../src/core/time.ts';
 import { demoLink, passwordLink, protocolTemplate, serve } from '../src/server/index.node.ts';
@@ -67,9 +66,12 @@ test('only the printed link makes the first admin, once, and their token goes on
 
 test('what is on disk or in the log signs nobody in', async () => {
   const link = await passwordLink('Root', { data: server.data });
-  const written =
-    ['unlit.db', 'unlit.db-wal'].map((name) => readFileSync(join(server.data, name), 'latin1')) +
-    JSON.stringify(server.logs);
+  // Read by another process, since closing the file here would drop the server's locks.
+  const files = await promisify(execFile)('cat', ['unlit.db', 'unlit.db-wal'], {
+    cwd: server.data,
+    maxBuffer: 1e8,
+  });
+  const written = files.stdout + JSON.stringify(server.logs);
   const [name, value] = decodeURIComponent(root).split(/=(.*)/);
   const [token, signature] = value.split('.');
   expect(written).toContain(token);
@@ -247,6 +249,17 @@ test('pages of the audit log hold each entry once, through ties in time', async 
       .sort();
   expect((await all('until=2')).sort()).toEqual(expected(({ time }) => time < 2));
   expect((await all('words=%25')).sort()).toEqual(expected(({ action }) => action.endsWith('%')));
+});
+
+test('a search for words looks through part of a long log at a time, and still reaches its start', async () => {
+  await inDatabase((db) =>
+    sql`with recursive n(i) as (select 1 union all select i + 1 from n where i < 50100)
+      insert into audit select i, i, 'Max', iif(i = 7, 'needle', 'hay'), null, null from n`.execute(db),
+  );
+  const search = async (more) => (await as(root, `GET /api/audit/page?actor=Max&words=needle${more}`)).body;
+  const first = await search('');
+  expect(first.entries).toEqual([]);
+  expect(await search(`&after=${first.next}`)).toMatchObject({ entries: [{ time: 7 }], next: null });
 });
 
 test('the auth library reports to nobody, even when the environment tells it to', async () => {

@@ -45,8 +45,7 @@ export async function deskAt(url, { token, ...options } = {}) {
     expect(faults).toEqual([]);
   });
   /** An open dialog is all that can be used. */
-  const front = async () =>
-    (await page.locator('dialog[open]').count()) ? page.locator('dialog[open]') : page;
+  const front = page.locator('dialog[open], body:not(:has(dialog[open]))');
   const layOut = async (size) => {
     await page.setViewportSize(size);
     // A chart is drawn again in the frame after its holder is measured.
@@ -62,15 +61,15 @@ export async function deskAt(url, { token, ...options } = {}) {
     /** Buttons, links and tabs, by their exact names. */
     async click(...names) {
       for (const name of names) {
-        const [within, named] = [await front(), { name, exact: true }];
-        const [button, link, tab] = ['button', 'link', 'tab'].map((role) => within.getByRole(role, named));
+        const named = { name, exact: true };
+        const [button, link, tab] = ['button', 'link', 'tab'].map((role) => front.getByRole(role, named));
         await button.or(link).or(tab).click();
       }
     },
     /** Fields by their labels: text to type, an option to choose, or whether to tick. */
     async fill(values) {
       for (const [label, value] of Object.entries(values)) {
-        const field = (await front()).getByLabel(label, { exact: true });
+        const field = front.getByLabel(label, { exact: true });
         if (typeof value === 'boolean') await field.setChecked(value);
         else if (await field.evaluate(({ tagName }) => tagName === 'SELECT')) await field.selectOption(value);
         else await field.fill(String(value));

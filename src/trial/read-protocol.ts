@@ -1,7 +1,27 @@
 import { LineCounter, parseDocument } from 'yaml';
+import type { z } from 'zod';
 import { messageOf, UnlitError } from '../core/errors.ts';
 import { STUDY_FORMAT } from '../study/format.ts';
 import { type Protocol, protocolSchema } from './protocol.ts';
+
+const KINDS: Record<string, string> = {
+  string: 'text (in quotes, if it looks like a number)',
+  number: 'a number',
+  int: 'a whole number',
+  boolean: 'true or false',
+  array: 'a list',
+};
+const UNITS: Record<string, string> = { string: ' characters', array: ' in the list' };
+
+/** The commonest faults, for a reader who is no programmer. */
+function inPlainWords(issue: z.core.$ZodRawIssue): string | undefined {
+  if (issue.code === 'invalid_type')
+    return issue.input == null ? 'It is missing' : `Give ${KINDS[issue.expected] ?? 'keys with values'}`;
+  if (issue.code === 'too_big') return `Give at most ${issue.maximum}${UNITS[issue.origin] ?? ''}`;
+  if (issue.code !== 'too_small') return undefined;
+  if (issue.origin in UNITS && issue.minimum === 1) return 'It cannot be empty';
+  return `Give ${issue.inclusive ? 'at least' : 'more than'} ${issue.minimum}${UNITS[issue.origin] ?? ''}`;
+}
 
 /** Checks the text of a `study.yaml`. An error names the line and the key. */
 export function readProtocol(text: string, file: string): Protocol {
@@ -30,7 +50,7 @@ export function readProtocol(text: string, file: string): Protocol {
       0,
       'Upgrade Unlit.',
     );
-  const { data, error } = protocolSchema.safeParse(content);
+  const { data, error } = protocolSchema.safeParse(content, { error: inPlainWords });
   if (data) return data;
   const [issue] = error.issues;
   const path = [...issue.path, ...(issue.code === 'unrecognized_keys' ? issue.keys.slice(0, 1) : [])];

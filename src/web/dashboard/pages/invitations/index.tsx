@@ -1,5 +1,4 @@
-import { type ReactNode, useMemo, useState } from 'react';
-import { renderSVG } from 'uqr';
+import { type ReactNode, useState } from 'react';
 import { counted } from '../../../../core/text.ts';
 import {
   Button,
@@ -14,6 +13,7 @@ import {
   useOrigin,
   useStudy,
 } from '../../kit.ts';
+import { Qr } from '../../ui/qr.tsx';
 import './invitations.css';
 
 /** More make a slow page, and a larger study can print several batches. */
@@ -25,10 +25,9 @@ function linkFor(origin: string, code: string): string {
 
 function Slip({ code }: { code: string }): ReactNode {
   const [{ protocol }, origin] = [useStudy(), useOrigin()];
-  const picture = useMemo(() => renderSVG(linkFor(origin, code), { ecc: 'M', border: 4 }), [origin, code]);
   return (
     <li className="slip">
-      <img src={`data:image/svg+xml,${encodeURIComponent(picture)}`} alt={`QR code of invitation ${code}`} />
+      <Qr text={linkFor(origin, code)} alt={`QR code of invitation ${code}`} />
       <div>
         <strong>{protocol.title}</strong>
         <p>Scan this with your phone’s camera, or go to {origin}/app/ and type:</p>

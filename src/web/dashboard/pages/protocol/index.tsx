@@ -22,9 +22,9 @@ import { Settings } from './settings.tsx';
 const Preview = lazy(() => import('./preview.tsx'));
 
 const TABS = [
-  { id: 'settings', label: 'Main settings' },
+  { id: 'settings', label: 'Settings' },
   { id: 'text', label: 'Full text' },
-  { id: 'preview', label: 'Preview a day' },
+  { id: 'preview', label: 'Preview' },
   { id: 'history', label: 'History' },
 ] as const;
 

@@ -51,7 +51,7 @@ function schedules(protocol: Protocol): Setting[] {
           'At random, in waking hours.',
         )
       : setting('line', `schedules.${id}.at`, `${inWords(id)}: when`, 'A time such as 20:30, or bedtime.'),
-    setting('number', `schedules.${id}.expires_minutes`, `${inWords(id)}: minutes to answer`),
+    setting('number', `schedules.${id}.expires_minutes`, `${inWords(id)}: minutes open`),
   ]);
 }
 
@@ -73,10 +73,17 @@ function support({ intervention: rule }: Protocol): Setting[] {
         )
       : setting('number', 'intervention.threshold', 'Least risk to randomise', 'From 0 to 1.'),
     setting('number', 'intervention.availability.daily_cap', 'Most in a day', 'With or without a message.'),
-    setting('number', 'intervention.availability.min_gap_minutes', 'Least minutes between two'),
-    setting('number', 'intervention.decision_points.every_minutes', 'Minutes between decision points'),
+    setting('number', 'intervention.availability.min_gap_minutes', 'Least gap', 'Minutes between two.'),
+    setting('number', 'intervention.decision_points.every_minutes', 'Decision point interval', 'In minutes.'),
     ...(rule.outcome
-      ? [setting('number', 'intervention.outcome.window_minutes', 'Minutes until the outcome is asked')]
+      ? [
+          setting(
+            'number',
+            'intervention.outcome.window_minutes',
+            'Outcome window',
+            'Minutes until it is asked.',
+          ),
+        ]
       : []),
     setting('tick', 'intervention.control_arm', 'Control arm', 'Half the people get no messages.'),
   ];
@@ -111,8 +118,8 @@ export function mainSettings(protocol: Protocol): Group[] {
       title: 'Length',
       settings: [
         setting('number', 'baseline_days', 'Baseline days', 'Fixed once anyone has joined.'),
-        setting('number', 'quit_window_days', 'Days from then to the quit date'),
-        setting('number', 'follow_up_days', 'Days from the quit date to the end'),
+        setting('number', 'quit_window_days', 'Quit window days', 'From the baseline to the quit date.'),
+        setting('number', 'follow_up_days', 'Follow-up days', 'From the quit date to the end.'),
         ...(protocol.follow_ups
           ? [
               setting(

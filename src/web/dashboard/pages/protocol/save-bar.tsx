@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import type { Protocol } from '../../../../trial/protocol.ts';
-import { ask, Button, Confirm, Field, Notice, reloadAll, useStudy, type Values } from '../../kit.ts';
+import { Button, Confirm, Field, Notice, put, useStudy, type Values } from '../../kit.ts';
 import { Changes } from './changes-list.tsx';
 import type { Draft } from './draft.ts';
 import { withValue } from './yaml.ts';
@@ -17,9 +17,8 @@ function Save({ draft, protocol }: { draft: Draft; protocol: Protocol }): ReactN
       version === protocol.consent.version
         ? draft.text
         : withValue(draft.text, ['consent', 'version'], version);
-    await ask('PUT', `${study.api}/protocol`, { text, basedOn: draft.basedOn, amendment });
+    await put(`${study.api}/protocol`, { text, basedOn: draft.basedOn, amendment });
     draft.discard();
-    reloadAll();
   }
   return (
     <Confirm

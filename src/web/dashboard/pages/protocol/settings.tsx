@@ -42,7 +42,7 @@ function StaffInput({ setting, initial, error, staff, onChange }: InputProps): R
           />
         </Field>
       ))}
-      {error && <small className="fault">Choose at least one person.</small>}
+      {error && <small className="fault">{error}</small>}
     </fieldset>
   );
 }

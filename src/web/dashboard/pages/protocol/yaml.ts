@@ -1,4 +1,4 @@
-import { isSeq, parseDocument } from 'yaml';
+import { isScalar, isSeq, parseDocument, type Scalar } from 'yaml';
 import { UnlitError } from '../../../../core/errors.ts';
 import type { Protocol } from '../../../../trial/protocol.ts';
 import { readProtocol } from '../../../../trial/read-protocol.ts';
@@ -22,13 +22,21 @@ export function check(text: string): Checked {
   }
 }
 
+function styleFor(text: string): Scalar.Type {
+  if (/^[a-z][\w-]*$/.test(text)) return 'PLAIN';
+  return /^(\p{L}.*\S\n+)+(\p{L}.*\S)?$/u.test(text) ? 'BLOCK_FOLDED' : 'QUOTE_DOUBLE';
+}
+
 /** The text with one value changed, and its comments kept. */
 export function withValue(text: string, path: Path, value: unknown): string {
   const document = parseDocument(text);
-  const node = document.createNode(value);
-  if (isSeq(node)) node.flow = true;
-  document.setIn(path, isSeq(node) ? node : value);
-  return document.toString({ lineWidth: 110 });
+  document.setIn(path, Array.isArray(value) ? document.createNode(value, { flow: true }) : value);
+  const node = document.getIn(path, true);
+  // Left in the style of the value before it, some text is written so that it cannot be read back.
+  for (const own of isSeq(node) ? node.items : [node])
+    if (isScalar(own)) own.type = typeof own.value === 'string' ? styleFor(own.value) : 'PLAIN';
+  // Wide enough that a question written on one line stays there.
+  return document.toString({ lineWidth: 180, doubleQuotedAsJSON: true });
 }
 
 export function valueIn(content: unknown, path: Path): unknown {

@@ -8,7 +8,6 @@ import {
   Confirm,
   CopyButton,
   Dialog,
-  Facts,
   Field,
   formatDate,
   inWords,
@@ -50,22 +49,24 @@ function LinkDialog({ link, onClose }: { link: Link; onClose(): void }): ReactNo
   );
 }
 
-function Roles({ grants }: Member): ReactNode {
+function Person({ name, grants, hasPassword, linkExpires }: Member): ReactNode {
   return (
-    <div className="row">
-      {grants.map(({ role, study }) => (
-        <Badge key={study} tone={role === 'unblinded' ? 'caution' : role === 'admin' ? 'info' : 'neutral'}>
-          {inWords(role)}
-          {study && ` in ${study}`}
-        </Badge>
-      ))}
-    </div>
+    <>
+      <div className="row">
+        <strong>{name}</strong>
+        {grants.map(({ role, study }) => (
+          <Badge key={study} tone={role === 'unblinded' ? 'caution' : role === 'admin' ? 'info' : 'neutral'}>
+            {inWords(role)}
+            {study && ` in ${study}`}
+          </Badge>
+        ))}
+      </div>
+      <p className="soft">
+        {hasPassword ? 'Has a password.' : 'No password yet.'}
+        {linkExpires && ` Their link works until ${formatDate(linkExpires)}.`}
+      </p>
+    </>
   );
-}
-
-function signInOf({ hasPassword, linkExpires }: Member): string {
-  const link = linkExpires && `link open until ${formatDate(linkExpires)}`;
-  return [hasPassword ? 'Password set' : 'No password', link].filter(Boolean).join('; ');
 }
 
 function Actions({
@@ -116,9 +117,7 @@ export default function StaffPage(): ReactNode {
     setLink({ name: body.name, ...(await post<{ path: string }>(route, body)) });
   }
   const columns: Column<Member>[] = [
-    { header: 'Name', cell: ({ name }) => <strong>{name}</strong>, sort: ({ name }) => name },
-    { header: 'Roles', cell: Roles },
-    { header: 'Sign-in', cell: signInOf },
+    { header: 'Person', cell: (member) => <Person {...member} /> },
     {
       header: 'Change',
       cell: (member) => (
@@ -152,7 +151,16 @@ export default function StaffPage(): ReactNode {
         </Loaded>
       </Card>
       <Card title="What each role may do">
-        <Facts items={Object.entries(ROLE_WORDS).map(([role, words]) => [inWords(role), words])} />
+        <dl className="fields">
+          {Object.entries(ROLE_WORDS).map(([role, words]) => (
+            <div key={role}>
+              <dt>
+                <strong>{inWords(role)}</strong>
+              </dt>
+              <dd className="soft">{words}</dd>
+            </div>
+          ))}
+        </dl>
       </Card>
       {link && <LinkDialog link={link} onClose={() => setLink(undefined)} />}
     </>

@@ -6,7 +6,7 @@ import { Field, inWords, useViewer, type Values } from '../../kit.ts';
 export const ROLE_WORDS: Record<Role, string> = {
   analyst: 'Reads a study’s figures and downloads its tables.',
   unblinded: 'An analyst who also sees a trial’s assignments and effects before the data lock.',
-  coordinator: 'Also invites and follows participants, and edits the protocol.',
+  coordinator: 'An analyst who also invites and follows participants, and edits the protocol.',
   admin: 'Runs every study, the staff and the audit log. Blinded, unless named otherwise for a study.',
 };
 
