@@ -2,7 +2,7 @@
 // any compiler exists. It prints only to stderr, so a command's own output stays clean.
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync, readdirSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { existsSync, lstatSync, readdirSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
@@ -21,7 +21,13 @@ async function run(...commands) {
 
 // npm runs this script as `prepare` at the end of its own install.
 const installing = process.env.npm_lifecycle_event === 'prepare';
-if (!installing && changedAt('node_modules/.package-lock.json') < changedAt('package-lock.json')) {
+// Through a link, `npm ci` would empty a folder that other checkouts use.
+const isLinked = lstatSync('node_modules', { throwIfNoEntry: false })?.isSymbolicLink();
+if (
+  !installing &&
+  !isLinked &&
+  changedAt('node_modules/.package-lock.json') < changedAt('package-lock.json')
+) {
   // No dependency needs its install script, and onnxruntime-node's downloads CUDA files.
   await run('npm ci --include=dev --ignore-scripts --no-audit --no-fund');
 }
