@@ -1,5 +1,6 @@
+import { execFileSync } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
-import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import Papa from 'papaparse';
@@ -60,8 +61,9 @@ async function community(study) {
 }
 
 const hasFile = DEFAULT_BACKEND === 'sqlite';
+// By another process, since closing the file in this one would drop the server's locks.
 const onDisk = () =>
-  ['unlit.db', 'unlit.db-wal'].map((name) => readFileSync(join(server.data, name), 'latin1')).join();
+  execFileSync('cat', ['unlit.db', 'unlit.db-wal'], { cwd: server.data, encoding: 'latin1', maxBuffer: 1e8 });
 
 describe('the webhook', () => {
   let own;
