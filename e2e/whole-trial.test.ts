@@ -28,6 +28,7 @@ test('a whole simulated trial on the real server recovers the planted effect', a
     now: () => now,
     pushOrigins: [service.origin],
     rateLimit: 1e6,
+    durable: false,
   });
   const { data } = server;
   const venue = { url: server.url, now: () => now };

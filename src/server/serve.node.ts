@@ -2,10 +2,12 @@ import { once } from 'node:events';
 import type { Server as HttpServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { createAdaptorServer } from '@hono/node-server';
+import { sql } from 'kysely';
 import { z } from 'zod';
 import { messageOf, UnlitError } from '../core/errors.ts';
 import { parseOptions } from '../core/options.ts';
 import { SECOND } from '../core/time.ts';
+import { isPostgres } from '../store/dialects.ts';
 import { publicUrl, storeOptions } from '../store/options.ts';
 import { issueFirstAdminLink } from '../store/staff-links.node.ts';
 import { openStore } from '../store/store.node.ts';
@@ -31,6 +33,8 @@ const serveOptions = storeOptions.extend({
 export type ServeOptions = z.input<typeof serveOptions> & {
   /** The clock, for simulations. */
   now?: () => number;
+  /** False spares SQLite the wait for the disk, so a power cut can lose data. Only for simulations. */
+  durable?: boolean;
   /** Gets each line of the log. By default they go to stderr as JSON. */
   onLog?: (entry: object) => void;
 };
@@ -56,10 +60,12 @@ function toStderr(entry: object): void {
 export async function serve({
   now = Date.now,
   onLog = toStderr,
+  durable = true,
   ...options
 }: ServeOptions = {}): Promise<Server> {
   const { port, host, url, pushOrigins, rateLimit, ...where } = parseOptions(serveOptions, options);
   const store = await openStore(where, { create: true });
+  if (!durable && !isPostgres(store.db)) await sql`pragma synchronous = off`.execute(store.db);
   const log: Services['log'] = (event, details) =>
     onLog({ time: new Date(now()).toISOString(), event, ...details });
   const services: Services = {

@@ -8,10 +8,13 @@ import {
   SqliteQueryCompiler,
 } from 'kysely';
 import Database from 'libsql';
+import { memoised } from '../core/memo.ts';
 import { portable } from './dialects.ts';
 import type { Db, Tables } from './tables.ts';
 
 export const DATABASE_FILE = 'unlit.db';
+/** Preparing a statement costs more than running most of them. */
+const STATEMENTS = 500;
 
 /** A command may write while the server runs. Taking the lock first lets each wait for the other. */
 class WaitingDriver extends SqliteDriver {
@@ -32,7 +35,8 @@ export function connectSqlite(file: string, { reader = false } = {}): Db {
   // With `synchronous = full` a commit is on disk when it returns.
   database.exec(`pragma busy_timeout = 10000; pragma journal_mode = wal; pragma synchronous = full;
     pragma foreign_keys = on; pragma secure_delete = on; pragma temp_store = memory; pragma query_only = ${reader}`);
-  const config = { database: database as unknown as SqliteDatabase };
+  const prepare = memoised((text) => database.prepare(text), STATEMENTS);
+  const config = { database: { prepare, close: () => database.close() } as unknown as SqliteDatabase };
   return new Kysely<Tables>({
     dialect: Object.assign(new SqliteDialect(config), {
       createDriver: () => new (reader ? SqliteDriver : WaitingDriver)(config),

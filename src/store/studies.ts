@@ -1,4 +1,5 @@
 import { quote, UnlitError } from '../core/errors.ts';
+import { memoised } from '../core/memo.ts';
 import { anyOf } from '../core/text.ts';
 import type { Protocol } from '../trial/protocol.ts';
 import type { Db } from './tables.ts';
@@ -8,12 +9,15 @@ export interface Versioned {
   version: number;
 }
 
+/** Every request needs one. */
+const parsed = memoised((body): Protocol => JSON.parse(body), 100);
+
 /** The current version, unless one is named. */
 export async function protocolOf(db: Db, study: string, version?: number): Promise<Versioned | undefined> {
   let query = db.selectFrom('protocols').select(['body', 'version']).where('study', '=', study);
   if (version !== undefined) query = query.where('version', '=', version);
   const row = await query.orderBy('version', 'desc').limit(1).executeTakeFirst();
-  return row && { protocol: JSON.parse(row.body), version: row.version };
+  return row && { protocol: parsed(row.body), version: row.version };
 }
 
 /** Oldest first, so that version n is at n − 1. */
@@ -24,7 +28,7 @@ export async function protocolsOf(db: Db, study: string): Promise<Protocol[]> {
     .where('study', '=', study)
     .orderBy('version')
     .execute();
-  return rows.map(({ body }) => JSON.parse(body));
+  return rows.map(({ body }) => parsed(body));
 }
 
 /** The study named, or else the only one. */

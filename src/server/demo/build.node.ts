@@ -7,11 +7,13 @@ import { activateModel, trainModel } from '../../api/admin/models.node.ts';
 import { saveStudy } from '../../api/admin/studies.node.ts';
 import { simulate } from '../../api/simulate.node.ts';
 import { throwIfAborted, UnlitError } from '../../core/errors.ts';
+import { writeFolder } from '../../core/output.node.ts';
 import type { RunHooks } from '../../core/progress.ts';
 import { DAY, HOUR, SECOND } from '../../core/time.ts';
 import { Quitter } from '../../simulate/trial/quitter.ts';
 import { createInvitations } from '../../store/invitations.node.ts';
 import { withdraw } from '../../store/leaving.node.ts';
+import { SETTINGS_FILE, SQLITE } from '../../store/location.node.ts';
 import { findPerson, type Person } from '../../store/participants.ts';
 import { type Store, withStore } from '../../store/store.node.ts';
 import type { Protocol } from '../../trial/protocol.ts';
@@ -94,6 +96,8 @@ export async function buildDemo(
   });
   const protocol = demoProtocol(!noPhotos);
   await writeFile(join(scratch, 'demo.yaml'), stringify(protocol));
+  // So that no setting for a real server's database can lead the demo there.
+  await writeFolder(data, { [SETTINGS_FILE]: `UNLIT_DATABASE=${SQLITE}\n` });
   await saveStudy(join(scratch, 'demo.yaml'), { data, backbone });
 
   const train = async (kind: keyof typeof TRAINING): Promise<void> => {
@@ -108,12 +112,19 @@ export async function buildDemo(
   await loadSimulatedForum(scratch, { data, study: STUDY, now: end });
   await train('posts');
 
-  const server = await serve({ data, port: 0, rateLimit: 1e9, now: () => now, onLog: () => undefined });
+  const server = await serve({
+    data,
+    port: 0,
+    rateLimit: 1e9,
+    durable: false,
+    now: () => now,
+    onLog: () => undefined,
+  });
   try {
     return await withStore(data, async (store) => {
       const town: Town = { url: server.url, now: () => now, db: store.db, albums, residents: [] };
+      let others: Promise<void> | undefined;
       const codes = new Map<string, string>();
-      const training: Promise<void>[] = [];
       for (let hour = start; hour <= end; hour += HOUR) {
         throwIfAborted(signal);
         hooks.onProgress?.((hour - start) / (end - start));
@@ -136,9 +147,11 @@ export async function buildDemo(
         }
         if (day !== SIMULATION.baselineDays + 2) continue;
         await train('risk');
-        training.push(train('sensors').then(() => (noPhotos ? undefined : train('photos'))));
+        others = train('sensors').then(() => (noPhotos ? undefined : train('photos')));
+        // A failure is thrown where it is awaited.
+        others.catch(() => undefined);
       }
-      await Promise.all(training);
+      await others;
       const supported = await store.db
         .selectFrom('participants')
         .select('id')

@@ -1,4 +1,4 @@
-// The demo's study: the trial template, shortened so that three weeks show all of it.
+// The demo's study: the trial template, shortened so that two weeks show all of it.
 import { simulateOptions } from '../../simulate/options.ts';
 import { simulatedProtocol } from '../../simulate/trial/protocol.ts';
 import type { Item } from '../../trial/items.ts';
@@ -6,14 +6,14 @@ import type { Protocol } from '../../trial/protocol.ts';
 
 export const STUDY = 'demo';
 export const SIMULATION = simulateOptions.parse({
-  ...{ people: 40, baselineDays: 4, afterDays: 91 },
+  ...{ people: 32, baselineDays: 3, afterDays: 91 },
   ...{ controlArm: true, riskRatio: 0.5, strength: 0.85 },
 });
 
 /** The first so many people record motion all day, and take photos. */
 export const WITH_SENSORS = 6;
 export const WITH_PHOTOS = 8;
-export const DAYS = 18;
+export const DAYS = 15;
 const FIRST_INTAKE = 20;
 
 /** How many days into the demo a person joins. */

@@ -55,8 +55,17 @@ function sinceQuitting({ clock, quitDate }: Situation['person'], time: number): 
 /** A point at which nothing could be decided. */
 export function missedPoint(person: Situation['person'], time: number): Decision {
   return {
-    ...{ time, available: false, reason: 'missed', probability: 0, treated: false },
-    ...{ risk: null, model: null, threshold: null, option: null, message: null, recentLapse: null },
+    time,
+    available: false,
+    reason: 'missed',
+    probability: 0,
+    treated: false,
+    risk: null,
+    model: null,
+    threshold: null,
+    option: null,
+    message: null,
+    recentLapse: null,
     hour: Math.round((100 * (person.clock.wall(time) % DAY)) / HOUR) / 100,
     daysSinceQuit: sinceQuitting(person, time),
   };
