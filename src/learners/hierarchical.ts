@@ -23,7 +23,9 @@ export interface Hierarchical extends Linear {
 const USUAL_VARIANCE = { weight: 0.02, person: 1 };
 const MAX_STEPS = 50;
 const UPDATES_A_STEP = 4;
-const TOLERANCE = 1e-3;
+/** Of any row's log-odds in one step. A longer one can overshoot when the classes are nearly separable. */
+const LONGEST_SHIFT = 3;
+const TOLERANCE = 0.01;
 
 /** The log loss near some log-odds, as weighted least squares. The last column is the intercept's. */
 interface Quadratic {
@@ -143,16 +145,6 @@ export function fitHierarchical(
     for (let i = 0; i < person.length; i++) scores[i] += own[person[i]];
     return scores;
   };
-  const logLoss = (scores: Float64Array): number => {
-    let total = 0;
-    for (let i = 0; i < scores.length; i++)
-      total += Math.max(scores[i], 0) + Math.log1p(Math.exp(-Math.abs(scores[i]))) - labels[i] * scores[i];
-    return total;
-  };
-  const penalty = ({ weights, own }: State, { variances, personVariance }: State): number =>
-    (sum(columns.map(({ family, expected }, j) => (weights[j] - expected) ** 2 / variances[family])) +
-      dot(own, own) / personVariance) /
-    2;
 
   let state: State = {
     weights: Float64Array.of(...columns.map(() => 0), logit((sum(labels) + 0.5) / (labels.length + 1))),
@@ -161,24 +153,18 @@ export function fitHierarchical(
     personVariance: USUAL_VARIANCE.person,
   };
   let scores = scoresOf(state);
-  let loss = logLoss(scores);
-  for (let steps = 0, moved = 1; steps < MAX_STEPS && moved > TOLERANCE; steps++) {
+  for (let steps = 0, shift = 1; steps < MAX_STEPS && shift > TOLERANCE; steps++) {
     const quadratic = quadraticAt(scores, all, labels, person, people);
-    const before = state;
-    let prior = state;
-    for (let update = 0; update < UPDATES_A_STEP; update++)
-      [prior, state] = [state, improve(quadratic, columns, state)];
-    const ceiling = loss + penalty(before, prior);
-    // A full step can overshoot when the classes are nearly separable.
-    for (let halvings = 0; ; halvings++) {
-      scores = scoresOf(state);
-      loss = logLoss(scores);
-      if (loss + penalty(state, prior) <= ceiling + TOLERANCE || halvings === MAX_STEPS) break;
-      const halfway = (key: 'weights' | 'own'): Float64Array =>
-        state[key].map((value, j) => (value + before[key][j]) / 2);
-      state = { ...state, weights: halfway('weights'), own: halfway('own') };
-    }
-    moved = Math.max(...state.weights.map((weight, j) => Math.abs(weight - before.weights[j])));
+    const [before, from] = [state, scores];
+    for (let update = 0; update < UPDATES_A_STEP; update++) state = improve(quadratic, columns, state);
+    scores = scoresOf(state);
+    shift = 0;
+    for (let i = 0; i < scores.length; i++) shift = Math.max(shift, Math.abs(scores[i] - from[i]));
+    if (shift <= LONGEST_SHIFT) continue;
+    const shortened = (key: 'weights' | 'own'): Float64Array =>
+      before[key].map((value, j) => value + (LONGEST_SHIFT / shift) * (state[key][j] - value));
+    state = { ...state, weights: shortened('weights'), own: shortened('own') };
+    scores = scoresOf(state);
   }
   return {
     weights: [...state.weights.subarray(0, -1)],

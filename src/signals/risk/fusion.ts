@@ -39,6 +39,8 @@ export interface Fused extends Omit<Scorer, 'horizon'> {
 /** These differ only between people, so a few people cannot show their effect. */
 const OF_THE_BASELINE: Circumstance[] = ['heaviness', 'soon_after_waking'];
 const FEWEST_FOR_BASELINE = 10;
+/** These are 0 until the person has said something, which must not pass for a reason. */
+const CENTRED: Circumstance[] = ['own_hour', 'usual_place'];
 
 export function isTimeOfDay(term: Term): boolean {
   return term.kind === 'circumstance' && /_(sin|cos)$/.test(term.name);
@@ -65,7 +67,9 @@ function termsFor({ examples, moments, items, counts }: View, train: Rows): Term
     const known = train.filter((row) => !Number.isNaN(moments[row].circumstances[name]));
     if (OF_THE_BASELINE.includes(name) && countDistinct(examples.person, known) < FEWEST_FOR_BASELINE)
       return [];
-    const centre = mean(Array.from(known, (row) => moments[row].circumstances[name]));
+    const centre = CENTRED.includes(name)
+      ? 0
+      : mean(Array.from(known, (row) => moments[row].circumstances[name]));
     return known.length > 0 ? [{ kind: 'circumstance', name, centre, weight: 0 }] : [];
   });
   // Centred, and with no term for being there: that a window or photo exists says nothing by itself.

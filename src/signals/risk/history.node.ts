@@ -45,7 +45,11 @@ interface Rows {
   written?: { time: number; offset: number };
 }
 
-async function readRows(study: Study, items: string[]): Promise<Map<Participant, Rows>> {
+async function readRows(
+  study: Study,
+  items: string[],
+  namesEvents: boolean,
+): Promise<Map<Participant, Rows>> {
   const all = new Map<Participant, Rows>();
   const rowsOf = ({ person, row, time }: TimedRecord): Rows => {
     const own: Rows = all.get(person) ?? { surveys: new Map(), decisions: [] };
@@ -60,10 +64,19 @@ async function readRows(study: Study, items: string[]): Promise<Map<Participant,
     const [trigger, survey] = ['trigger', 'survey'].map((name) =>
       row.has(name) ? row.text(name) : undefined,
     );
+    // The server calls every unprompted survey a report, and says in `after_event` whether it followed one.
+    const isUnprompted = trigger === 'report' && namesEvents && !row.has('after_event');
     const answers = cellsIn(row, items);
     const key = JSON.stringify([time, survey, answers]);
     if (received < (surveys.get(key)?.received ?? Number.POSITIVE_INFINITY))
-      surveys.set(key, { kind: 'survey', time, received, trigger: trigger?.toLowerCase(), survey, answers });
+      surveys.set(key, {
+        kind: 'survey',
+        time,
+        received,
+        trigger: isUnprompted ? undefined : trigger?.toLowerCase(),
+        survey,
+        answers,
+      });
   });
   if (study.files.tables.decisions)
     await readMoments(await study.table('decisions', DECISION_POINTS), study.roster, (record) => {
@@ -104,9 +117,9 @@ export async function readHistories(
   hooks: RunHooks,
 ): Promise<Histories> {
   const study = await openStudy(path, { timezone, dates, ...hooks, bare: 'surveys' });
-  const columns = study.files.tables.surveys ? (await study.table('surveys')).columns.keys() : [];
+  const columns = study.files.tables.surveys ? [...(await study.table('surveys')).columns.keys()] : [];
   const items = itemsAmong(columns, study.settings);
-  const rows = await readRows(study, items);
+  const rows = await readRows(study, items, columns.includes('after_event'));
   const scores = model && (await streamScores(model, study, { jobs, timezone, dates }, hooks));
   const roster = study.roster.sorted();
   const histories = roster.map((person) => ({

@@ -12,7 +12,7 @@ const TIME_OF_DAY = say('usual_time', 'This is a time of day when people often s
 const RECENT_LAPSE = say('recent_lapse', 'You smoked not long ago. One slip does not undo your progress.');
 const RECENT_CIGARETTE = say('other', 'You smoked not long ago, and one cigarette often leads to another.');
 const DUE = say('other', 'It has been a while since your last cigarette.');
-const HABIT = say('other', 'Smoking has been a big part of your day, and that takes time to fade.');
+const HABIT = say('other', 'Smoking has been a regular part of your days, and that takes time to fade.');
 const NOTHING = say('other', 'Nothing that we know of is raising your risk right now.');
 
 const WORDINGS: Record<Circumstance | Stream, Wording> = {
@@ -25,7 +25,7 @@ const WORDINGS: Record<Circumstance | Stream, Wording> = {
   weekend: [say('other', 'Weekends are often harder.'), say('other', 'Weekdays are often harder.')],
   has_quit: [undefined, say('other', 'Your quit day has not come yet.')],
   early_days: [say('early_days', 'The first days after quitting are often the hardest.')],
-  own_rate: [say('other', 'Smoking has been part of your recent days.')],
+  own_rate: [HABIT],
   own_hour: [say('usual_time', 'You have often smoked or wanted to at about this time of day.')],
   usual_place: [say('place', 'You said that you were in a place where you usually smoke.')],
   heaviness: [HABIT],

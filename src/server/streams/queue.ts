@@ -1,0 +1,71 @@
+import type { Db, Tables } from '../../store/tables.ts';
+
+export type Waiting = Tables['unscored'];
+
+export interface Scored {
+  waiting: Waiting;
+  /** Undefined where there is nothing to score. */
+  score?: { time: number; value: number };
+}
+
+function due(db: Db, now: number) {
+  return db
+    .selectFrom('unscored')
+    .innerJoin('participants', 'participants.id', 'unscored.participant')
+    .where('due', '<=', now);
+}
+
+export function kindsWaiting(db: Db, now: number): Promise<{ study: string; source: Waiting['source'] }[]> {
+  return due(db, now).select(['study', 'source']).distinct().execute();
+}
+
+/** The newest first, so that a backlog does not hold up the scores that a decision still has use for. */
+export function nextWaiting(
+  db: Db,
+  study: string,
+  source: Waiting['source'],
+  now: number,
+  most: number,
+): Promise<Waiting[]> {
+  return due(db, now)
+    .selectAll('unscored')
+    .where('study', '=', study)
+    .where('source', '=', source)
+    .orderBy('due', 'desc')
+    .limit(most)
+    .execute();
+}
+
+/** Stores the scores and takes their rows off the queue. With `awaitsMore`, one with no score waits for readings. */
+export async function settle(
+  db: Db,
+  all: readonly Scored[],
+  received: number,
+  awaitsMore: boolean,
+): Promise<void> {
+  await db.transaction().execute(async (transaction) => {
+    for (const { waiting, score } of all) {
+      const { participant, source, item, pieces } = waiting;
+      if (!score && awaitsMore) {
+        // A chunk that came meanwhile has raised `pieces`, and the window stays due.
+        await transaction
+          .updateTable('unscored')
+          .set({ due: null })
+          .where((is) => is.and({ participant, source, item, pieces }))
+          .execute();
+        continue;
+      }
+      const { numDeletedRows } = await transaction
+        .deleteFrom('unscored')
+        .where((is) => is.and({ participant, source, item }))
+        .executeTakeFirstOrThrow();
+      // No row means that the person was erased meanwhile.
+      if (score && numDeletedRows > 0)
+        await transaction
+          .insertInto('scores')
+          .values({ participant, source, received, ...score })
+          .onConflict((on) => on.doNothing())
+          .execute();
+    }
+  });
+}
