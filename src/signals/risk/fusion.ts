@@ -41,6 +41,8 @@ const OF_THE_BASELINE: Circumstance[] = ['heaviness', 'soon_after_waking'];
 const FEWEST_FOR_BASELINE = 10;
 /** These are 0 until the person has said something, which must not pass for a reason. */
 const CENTRED: Circumstance[] = ['own_hour', 'usual_place'];
+/** In log-odds. Scores that hardly vary out of fold must get no huge weight, as the final base model's may vary more. */
+const LEAST_STREAM_SPREAD = 0.5;
 
 export function isTimeOfDay(term: Term): boolean {
   return term.kind === 'circumstance' && /_(sin|cos)$/.test(term.name);
@@ -106,17 +108,22 @@ function familyOf(term: Term): string {
   return isTimeOfDay(term) ? 'time of day' : sourcesOf(term).join();
 }
 
-function spreadOf(values: Float64Array): number {
+/** What counts as a usual distance for a term; 0 if it never varies. */
+function spreadOf(term: Term, values: Float64Array): number {
   const centre = mean(values);
-  return Math.sqrt(mean(values.map((value) => (value - centre) ** 2)));
+  let squares = 0;
+  for (const value of values) squares += (value - centre) ** 2;
+  const spread = Math.sqrt(squares / values.length);
+  if (spread < 1e-9) return 0;
+  return term.kind === 'stream' ? Math.max(spread, LEAST_STREAM_SPREAD) : spread;
 }
 
 /** Fits the terms that `uses` accepts. */
 export function fuse({ columns, labels, person, tested }: Design, uses: (term: Term) => boolean): Fused {
   const used = columns
     .filter(({ term }) => uses(term))
-    .map((column) => ({ ...column, spread: spreadOf(column.train) }))
-    .filter(({ spread }) => spread > 1e-9);
+    .map((column) => ({ ...column, spread: spreadOf(column.term, column.train) }))
+    .filter(({ spread }) => spread > 0);
   // Without their own rate to explain how much each person smokes, an intercept for each must, or the
   // heaviest smoker's habits of answering would pass for everyone's triggers.
   const knowsPeople = used.some(({ term }) => isOwnRate(term));
