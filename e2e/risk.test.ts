@@ -51,7 +51,11 @@ describe('with four independent sources', () => {
 
 test('with no signal it stays at chance, though photos are taken at every lapse', async () => {
   const study = riskStudy(riskTables({ signal: 0, people: 9 }));
-  const { auc, verdict } = await evaluate('risk', study, { folds: 3, epochs: 2 });
+  const { auc, verdict } = await evaluate('risk', study, {
+    folds: 3,
+    epochs: 2,
+    sources: ['surveys', 'time', 'history', 'sensors', 'photos'],
+  });
   expectClose([auc], [0.5], 0.06);
   expect(verdict.outcome).toBe('does-not-beat');
 });

@@ -1,4 +1,4 @@
-import { execFileSync } from 'node:child_process';
+import { subscribe } from 'node:diagnostics_channel';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { Random } from '../src/core/random.ts';
@@ -16,6 +16,8 @@ const MODEL = join(ROOT, 'e2e/fixtures/risk-format-1');
 const BACKBONE = 'a'.repeat(64);
 const START = Date.UTC(2025, 5, 2, 9);
 const random = new Random(1);
+const children = [];
+subscribe('child_process', (started) => children.push(started.process));
 let server;
 let person;
 
@@ -92,8 +94,7 @@ test('a prompted photo is scored from its features', async () => {
 });
 
 test('a crashed process or a restart loses no score', async () => {
-  const children = execFileSync('ps', ['-o', 'pid=,args=', '--ppid', `${process.pid}`], { encoding: 'utf8' });
-  process.kill(Number(/(\d+) .*streams\/worker/.exec(children)[1]), 'SIGKILL');
+  children.findLast(({ spawnargs }) => /streams.worker/.test(spawnargs.join())).kill('SIGKILL');
   await sendAt(40, motion(35, 40));
   for (const _ of [1, 2]) await server.tick();
   expect(server.logs.filter(({ job }) => job === 'streams')).toHaveLength(1);

@@ -66,6 +66,19 @@ export function riskTables({ people = 12, days = 8, signal = 1, seed = 1, stream
       }
     }
   }
+  // Members of the forum who are not in the study, so that every base model has words to learn.
+  for (const [status, texts] of Object.entries(WORDS))
+    for (let index = 0; index < 18; index++) {
+      const id = `${status}-${index}`;
+      tables.posts.push([
+        id,
+        id,
+        `member-${id}`,
+        isoTime(FIRST_DAY + index * HOUR),
+        texts[index % 3],
+        status,
+      ]);
+    }
   const { participants, decisions, events, surveys } = tables;
   return streams ? tables : { participants, decisions, events, surveys };
 }

@@ -34,7 +34,7 @@ function scoring({ store, now, wake, log }: Services): Chore {
   async function folderFor(study: string, source: Stream): Promise<string | undefined> {
     const id = (await activeModels(db, study)).find(({ kind }) => kind === 'risk')?.id;
     if (!id) return undefined;
-    const folder = modelFolder(store, id);
+    const folder = await modelFolder(store, id);
     if (!streamsOfModel.has(id)) {
       const saved = await readModel(folder);
       streamsOfModel.set(

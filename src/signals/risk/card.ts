@@ -4,8 +4,9 @@ import { STREAMS } from './cues.ts';
 
 /** A term adds `weight` times its distance from `centre` to the log-odds, and nothing where it is unknown. */
 const weighed = { centre: z.number(), weight: z.number() };
-/** An answer beyond those seen in training counts as the nearest of them. */
-const numeric = { item: z.string(), range: z.tuple([z.number(), z.number()]), ...weighed };
+/** A value beyond those seen in training counts as the nearest of them. */
+const bounded = { range: z.tuple([z.number(), z.number()]), ...weighed };
+const numeric = { item: z.string(), ...bounded };
 
 const term = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('answer'), ...numeric }),
@@ -13,7 +14,8 @@ const term = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('departure'), ...numeric }),
   z.object({ kind: z.literal('category'), item: z.string(), category: z.string(), ...weighed }),
   z.object({ kind: z.literal('circumstance'), name: z.enum([...OF_TIME, ...OF_HISTORY]), ...weighed }),
-  z.object({ kind: z.literal('stream'), name: z.enum(STREAMS), ...weighed }),
+  /** In log-odds. */
+  z.object({ kind: z.literal('stream'), name: z.enum(STREAMS), ...bounded }),
 ]);
 
 /** The part of a model.json that scores. */

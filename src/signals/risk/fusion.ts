@@ -41,8 +41,6 @@ const OF_THE_BASELINE: Circumstance[] = ['heaviness', 'soon_after_waking'];
 const FEWEST_FOR_BASELINE = 10;
 /** These are 0 until the person has said something, which must not pass for a reason. */
 const CENTRED: Circumstance[] = ['own_hour', 'usual_place'];
-/** In log-odds. Scores that hardly vary out of fold must get no huge weight, as the final base model's may vary more. */
-const LEAST_STREAM_SPREAD = 0.5;
 
 export function isTimeOfDay(term: Term): boolean {
   return term.kind === 'circumstance' && /_(sin|cos)$/.test(term.name);
@@ -77,9 +75,10 @@ function termsFor({ examples, moments, items, counts }: View, train: Rows): Term
   // Centred, and with no term for being there: that a window or photo exists says nothing by itself.
   const streams = STREAMS.flatMap((name): Term[] => {
     const scores = [...train].flatMap((row) => moments[row].latest[name]?.value ?? []);
-    return scores.length > 0
-      ? [{ kind: 'stream', name, centre: mean(scores.map(logOddsOf)), weight: 0 }]
-      : [];
+    if (scores.length === 0) return [];
+    const logOdds = Float64Array.from(scores, logOddsOf).sort();
+    const range: [number, number] = [logOdds[0], logOdds[logOdds.length - 1]];
+    return [{ kind: 'stream', name, range, centre: mean(logOdds), weight: 0 }];
   });
   const people = [...new Set(take(examples.person, train))].map((person) => counts[person]);
   return [...answerTerms(items, people), ...circumstances, ...streams];
@@ -108,22 +107,19 @@ function familyOf(term: Term): string {
   return isTimeOfDay(term) ? 'time of day' : sourcesOf(term).join();
 }
 
-/** What counts as a usual distance for a term; 0 if it never varies. */
-function spreadOf(term: Term, values: Float64Array): number {
+function spreadOf(values: Float64Array): number {
   const centre = mean(values);
   let squares = 0;
   for (const value of values) squares += (value - centre) ** 2;
-  const spread = Math.sqrt(squares / values.length);
-  if (spread < 1e-9) return 0;
-  return term.kind === 'stream' ? Math.max(spread, LEAST_STREAM_SPREAD) : spread;
+  return Math.sqrt(squares / values.length);
 }
 
 /** Fits the terms that `uses` accepts. */
 export function fuse({ columns, labels, person, tested }: Design, uses: (term: Term) => boolean): Fused {
   const used = columns
     .filter(({ term }) => uses(term))
-    .map((column) => ({ ...column, spread: spreadOf(column.term, column.train) }))
-    .filter(({ spread }) => spread > 0);
+    .map((column) => ({ ...column, spread: spreadOf(column.train) }))
+    .filter(({ spread }) => spread > 1e-9);
   // Without their own rate to explain how much each person smokes, an intercept for each must, or the
   // heaviest smoker's habits of answering would pass for everyone's triggers.
   const knowsPeople = used.some(({ term }) => isOwnRate(term));

@@ -153,7 +153,7 @@ describe('for any records', () => {
         centre: 0.1,
         weight: 0.2,
       })),
-      ...STREAMS.map((name) => ({ kind: 'stream', name, centre: -1, weight: 0.2 })),
+      ...STREAMS.map((name) => ({ kind: 'stream', name, range: [-9, 9], centre: -1, weight: 0.2 })),
       { kind: 'departure', item: 'urge', range: [1, 5], centre: 3, weight: 0.2 },
       { kind: 'category', item: 'place', category: 'bar', centre: 0.3, weight: 0.2 },
     ],

@@ -42,7 +42,8 @@ export function distanceOf(term: Term, { time, answers, circumstances, latest }:
   if (term.kind === 'stream') {
     const score = latest[term.name];
     if (!score) return 0;
-    return (logOddsOf(score.value) - term.centre) * freshness(time - score.time, STREAM_FADES[term.name]);
+    const logOdds = clamp(logOddsOf(score.value), term.range[0], term.range[1]);
+    return (logOdds - term.centre) * freshness(time - score.time, STREAM_FADES[term.name]);
   }
   if (!Object.hasOwn(answers, term.item)) return 0;
   const { value, isCategory, sum, count, time: given } = answers[term.item];
