@@ -35,13 +35,15 @@ export function effect() {
   };
   for (const [people, points] of [
     [40, 210],
+    [200, 250],
     [1000, 250],
   ])
     for (const method of ['wcls', 'emee']) {
       const file = decisionsFile(method, people, points);
       const contenders = {
         Unlit: unlit('effect', file, '--json', '--moderators', 'home', '--controls', 'home,risk'),
-        ...(hasR && { MRTAnalysis: [RSCRIPT, here('peers/effect.R'), file, method] }),
+        // It takes minutes on the largest.
+        ...(hasR && people < 1000 && { MRTAnalysis: [RSCRIPT, here('peers/effect.R'), file, method] }),
         'pandas and NumPy': peer('effect.py', file, method),
       };
       const title = `${method.toUpperCase()} on a simulated trial of ${people} people with ${points} decision points each`;
