@@ -3,22 +3,14 @@ import { messageOf } from '../../core/errors.ts';
 import { Pool } from '../../core/pool.node.ts';
 import { HOUR, MINUTE } from '../../core/time.ts';
 import { protocolOf } from '../../store/studies.ts';
-import { milestonesOf } from '../../store/trials.node.ts';
 import type { Services } from '../route.ts';
 import { type Figures, figuresOf } from './figures.node.ts';
+import { keptFigures } from './kept.node.ts';
 import type { Task } from './worker.node.ts';
 
 /** The most that a request reads for itself. */
 const SMALL = { participants: 50, decisions: 20_000 };
 const OLDEST = { watched: MINUTE, unwatched: HOUR };
-
-interface Run {
-  /** What would make these figures wrong, and not merely old. */
-  basis: string;
-  /** In real time, whatever the server's clock. */
-  ended: number;
-  result: Figures | Error;
-}
 
 export interface Reading {
   figures: Figures | undefined;
@@ -28,12 +20,13 @@ export interface Reading {
 
 /**
  * Each trial's figures. A small trial's are worked out on request. A large one's take seconds, so a child
- * process keeps them recent and a request takes the latest. They are totals, and are held only in memory.
+ * process keeps them recent and a request takes the latest.
  */
 export class Board {
   readonly #services: Pick<Services, 'store' | 'now' | 'log'>;
-  readonly #runs = new Map<string, Run>();
-  readonly #running = new Map<string, Pool<Task, Figures>>();
+  /** When each study's work last failed. It is not tried again at once. */
+  readonly #failed = new Map<string, number>();
+  readonly #running = new Map<string, Pool<Task, void>>();
 
   constructor(services: Pick<Services, 'store' | 'now' | 'log'>) {
     this.#services = services;
@@ -43,11 +36,10 @@ export class Board {
     const { store, now } = this.#services;
     if (await this.#isSmall(study))
       return { figures: await figuresOf(store.db, study, now()), updating: false };
-    const result = await this.#latest(study, OLDEST.watched);
+    const figures = await this.#latest(study, OLDEST.watched);
     const updating = this.#running.has(study);
-    if (!(result instanceof Error)) return { figures: result, updating };
-    if (updating) return { figures: undefined, updating };
-    throw result;
+    if (figures || updating) return { figures, updating };
+    throw new Error('The trial’s figures could not be worked out.');
   }
 
   /** So that whoever opens the page need not wait. It takes one trial at a time. */
@@ -79,34 +71,28 @@ export class Board {
     return true;
   }
 
-  /** Figures from before an erasure, an amendment or the lock are dropped. Older than `age`, they are renewed. */
-  async #latest(study: string, age: number): Promise<Run['result'] | undefined> {
-    const { db } = this.#services.store;
-    const { version, erased } = await db
-      .selectFrom('studies')
-      .selectAll()
-      .where('id', '=', study)
-      .executeTakeFirstOrThrow();
-    const basis = [version, erased, (await milestonesOf(db, study)).locked].join();
-    if (this.#runs.get(study)?.basis !== basis) this.#runs.delete(study);
-    const run = this.#runs.get(study);
-    if (!this.#running.has(study) && (!run || performance.now() - run.ended > age))
-      void this.#renew(study, basis);
-    return run?.result;
+  /** If there are none, or they are older than `age`, it has them renewed. */
+  async #latest(study: string, age: number): Promise<Figures | undefined> {
+    const kept = await keptFigures(this.#services.store.db, study);
+    const since = (time = 0): number => Math.abs(Date.now() - time);
+    if (since(kept?.saved) > age && since(this.#failed.get(study)) > MINUTE && !this.#running.has(study))
+      void this.#renew(study);
+    return kept?.figures;
   }
 
-  async #renew(study: string, basis: string): Promise<void> {
+  async #renew(study: string): Promise<void> {
     const { store, now, log } = this.#services;
-    const pool = new Pool<Task, Figures>(createRequire(import.meta.url).resolve('#results-worker'));
+    const pool = new Pool<Task, void>(createRequire(import.meta.url).resolve('#results-worker'));
     this.#running.set(study, pool);
     pool.open(1, []);
-    const result = await pool
-      .run({ location: store.location, study, now: now() }, 1, () => undefined)
-      .catch((error: Error) => error);
-    pool.close();
-    const wasWanted = this.#running.delete(study);
-    if (wasWanted && result instanceof Error)
-      log('error', { job: 'results', study, error: messageOf(result) });
-    this.#runs.set(study, { basis, ended: performance.now(), result });
+    try {
+      await pool.run({ location: store.location, study, now: now() }, 1, () => undefined);
+    } catch (error) {
+      this.#failed.set(study, Date.now());
+      if (this.#running.has(study)) log('error', { job: 'results', study, error: messageOf(error) });
+    } finally {
+      pool.close();
+      this.#running.delete(study);
+    }
   }
 }

@@ -2,7 +2,7 @@ import { setPriority } from 'node:os';
 import { serveTasks } from '../../core/pool.node.ts';
 import type { Location } from '../../store/options.ts';
 import { withStore } from '../../store/store.node.ts';
-import { type Figures, figuresOf } from './figures.node.ts';
+import { keepFigures } from './kept.node.ts';
 
 export interface Task {
   location: Location;
@@ -12,6 +12,6 @@ export interface Task {
 
 // Participants' requests come first.
 setPriority(10);
-serveTasks<Task, Figures>(({ location, study, now }) =>
-  withStore(location, ({ db }) => figuresOf(db, study, now)),
+serveTasks<Task, void>(({ location, study, now }) =>
+  withStore(location, ({ db }) => keepFigures(db, study, now)),
 );

@@ -2,6 +2,7 @@ import { quote, UnlitError } from '../../core/errors.ts';
 import { type DecimalMark, isMissing, parseNumber, parseYesNo } from '../../study/cells.ts';
 import type { Cell } from './points.ts';
 
+const NUMERIC = /^[-+−]?[\d.,][\d.,\s'’]*(e[-+]?\d+)?$/i;
 const YES_OR_NO = /^(y|yes|t|true|n|no|f|false)$/i;
 
 /** A number, or yes or no as 1 or 0. NaN where it is missing. */
@@ -16,22 +17,21 @@ export function parseValue(text: string, column: string, mark: DecimalMark | und
   return value;
 }
 
-/**
- * A column is numbers if most of its values are, so that a slip of the keys is an error and not a
- * category. Among categories "none" is one of them, and case does not tell them apart.
- */
+/** A column is numbers if most of its values are, so that a slip of the keys is an error and not a category. */
+function isCategorical(texts: readonly string[]): boolean {
+  const words = texts.filter((text) => !NUMERIC.test(text) && !isMissing(text));
+  if (words.every((text) => YES_OR_NO.test(text))) return false;
+  return words.length >= texts.filter((text) => NUMERIC.test(text) && !isMissing(text)).length;
+}
+
+/** "None" is missing among numbers, but a category among others. Case does not tell categories apart. */
 export function parseCovariate(
   texts: readonly string[],
   column: string,
   mark: DecimalMark | undefined,
   placed: (error: UnlitError, index: number) => UnlitError,
 ): Cell[] {
-  const given = texts.filter((text) => !isMissing(text));
-  const numbers = given.filter((text) => /^[-+−]?[\d.,][\d.,\s'’]*(e[-+]?\d+)?$/i.test(text));
-  if (
-    2 * numbers.length <= given.length &&
-    !given.every((text) => YES_OR_NO.test(text) || /^[01]$/.test(text))
-  )
+  if (isCategorical(texts))
     return texts.map((text) => (isMissing(text) && !/^none$/i.test(text) ? undefined : text.toLowerCase()));
   return texts.map((text, index) => {
     try {

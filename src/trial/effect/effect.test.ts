@@ -41,7 +41,8 @@ function weightedMean(rows, arm, fill = Number.NaN) {
 }
 
 test('without covariates, the effect and each scenario compare two weighted means', () => {
-  const { effects, sensitivity } = run(BINARY);
+  const { effects, sensitivity, assignments } = run(BINARY);
+  expect(assignments.treated.mean).toBeCloseTo(weightedMean(BINARY, 1), 9);
   expect(sensitivity.scenarios.map(({ treated, untreated }) => `${treated} ${untreated}`)).toEqual([
     'null null',
     '0 0',

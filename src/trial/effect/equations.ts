@@ -61,10 +61,12 @@ export function equationsAt(method: Method, design: Design, theta: Numbers, into
     const leverageByBeta = isCentred ? byBeta : dose * fitted;
     for (let i = 0; i < size; i++) {
       const x = weight[row] * terms[at + i] * (i < controls ? 1 : centred[row]);
-      const [alpha, beta] = [x * byAlpha, x * byBeta];
+      const alpha = x * byAlpha;
+      const beta = x * byBeta;
       score[i] += x * residual;
       for (let j = 0; j < controls; j++) slope[i * size + j] += alpha * terms[at + j];
-      for (let j = controls; j < size; j++) slope[i * size + j] += beta * terms[at + j];
+      // Most binary outcomes are 0, and add nothing here.
+      if (beta !== 0) for (let j = controls; j < size; j++) slope[i * size + j] += beta * terms[at + j];
       if (!into) continue;
       const own = person[row] * size + i;
       into.scores[own] += x * residual;

@@ -1,14 +1,14 @@
 import type { Rows } from '../../core/numbers.ts';
 import type { Method } from './equations.ts';
 import { ALPHA, type Correction, type Estimate, estimateOf, fitDesign, orNothing } from './fit.ts';
-import type { Points } from './points.ts';
+import { type Points, weightOf } from './points.ts';
 import { designOfTallies, type Pair, type Tally, THE_EFFECT } from './tallies.ts';
 
 export interface ArmSummary {
   /** Randomised to it. */
   points: number;
   missing: number;
-  /** Of the outcomes that are known, unweighted. */
+  /** Of the outcomes that are known, each weighted by the inverse of its assignment's chance. */
   mean: number;
 }
 
@@ -31,19 +31,23 @@ export interface Sensitivity {
 const STEPS = 20;
 
 export function byAssignment(
-  { treated, outcome }: Points,
+  { treated, outcome, probability }: Points,
   rows: Rows,
 ): Record<'treated' | 'untreated', ArmSummary> {
-  const [points, missing, total] = [0, 1, 2].map(() => [0, 0]);
+  const [points, missing, total, weights] = [0, 1, 2, 3].map(() => [0, 0]);
   for (const row of rows) {
     points[treated[row]]++;
     if (Number.isNaN(outcome[row])) missing[treated[row]]++;
-    else total[treated[row]] += outcome[row];
+    else {
+      const weight = weightOf(treated[row], probability[row], 0.5);
+      weights[treated[row]] += weight;
+      total[treated[row]] += weight * outcome[row];
+    }
   }
   const summary = (arm: number): ArmSummary => ({
     points: points[arm],
     missing: missing[arm],
-    mean: total[arm] / (points[arm] - missing[arm]),
+    mean: total[arm] / weights[arm],
   });
   return { treated: summary(1), untreated: summary(0) };
 }

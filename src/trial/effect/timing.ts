@@ -48,9 +48,9 @@ export function defiesChance(
 export function refuseLate(points: Points, rows: Rows, name: string, cells: ArrayLike<Cell>): void {
   const { outcome } = points;
   const known = rows.filter((row) => cells[row] !== undefined);
-  const answered = known.filter((row) => !Number.isNaN(outcome[row]));
-  const varies = answered.some((row) => outcome[row] !== outcome[answered[0]]);
-  if (varies && answered.every((row) => cells[row] === outcome[row]))
+  const isAnswered = (row: number): boolean => !Number.isNaN(outcome[row]);
+  const isCopy = known.every((row) => !isAnswered(row) || cells[row] === outcome[row]);
+  if (isCopy && new Set(Array.from(known.filter(isAnswered), (row) => cells[row])).size > 1)
     throw measuredAfter(name, 'it equals the outcome');
 
   const leansOn = (among: Rows, valueAt: (row: number) => number): boolean => {
