@@ -62,7 +62,7 @@ describe.skipIf(!CHROMIUM)('the Models page', () => {
 
   test('an analyst may look but not change', async () => {
     const desk = await dashboardFor(server, 'models', { role: 'analyst' });
-    await desk.see('Version 1');
+    await desk.see('Said they smoked');
     expect(
       await desk.page
         .locator('main')

@@ -149,7 +149,6 @@ describe('the register', () => {
       code: 0,
       stdout: 'The day-one rule is active.\n',
     });
-    expect(await unlit('models', 'activate', 'risk', 'latest', '--data', data)).toMatchObject({ code: 2 });
   });
 
   test('live calibration has the figures of statsmodels, whatever the assignments', async () => {

@@ -4,7 +4,19 @@ import { audit } from './audit.node.ts';
 import { MODEL_KINDS, type VersionedKind } from './schema/training.ts';
 import type { Db } from './tables.ts';
 
-const figure = z.number().nullable();
+/** Null where `metrics.json` has none. */
+export const figure = z.number().nullable().default(null);
+
+export const figures = z.object({
+  auc: figure,
+  aucInterval: z.array(figure).default([]),
+  aucWithinPeople: figure,
+  averagePrecision: figure,
+  brier: figure,
+  calibrationSlope: figure,
+  alertsPerDay: figure,
+  eventsCaught: figure,
+});
 
 /** The gist of an evaluation. The whole of it is in the model's folder. */
 export const evaluationGist = z.object({
@@ -19,14 +31,7 @@ export const evaluationGist = z.object({
   people: figure,
   rows: figure,
   positives: figure,
-  auc: figure,
-  aucInterval: z.array(figure),
-  aucWithinPeople: figure,
-  averagePrecision: figure,
-  brier: figure,
-  calibrationSlope: figure,
-  alertsPerDay: figure,
-  eventsCaught: figure,
+  ...figures.shape,
   /** The highest AUC of any baseline. */
   baselineAuc: figure,
 });

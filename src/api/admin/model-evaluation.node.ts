@@ -7,19 +7,14 @@ import { messageOf, UnlitError } from '../../core/errors.ts';
 import type { Files } from '../../core/output.node.ts';
 import type { RunHooks } from '../../core/progress.ts';
 import type { ModelCard } from '../../signals/signal.node.ts';
-import { type EvaluationGist, METRICS_FILE, REPORT_FILE } from '../../store/model-versions.node.ts';
+import {
+  type EvaluationGist,
+  figure,
+  figures,
+  METRICS_FILE,
+  REPORT_FILE,
+} from '../../store/model-versions.node.ts';
 
-const figure = z.number().nullable().default(null);
-const figures = z.object({
-  auc: figure,
-  aucInterval: z.array(figure).default([]),
-  aucWithinPeople: figure,
-  averagePrecision: figure,
-  brier: figure,
-  calibrationSlope: figure,
-  alertsPerDay: figure,
-  eventsCaught: figure,
-});
 const judged = z.object({
   verdict: z.object({
     outcome: z.string(),
