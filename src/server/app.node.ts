@@ -2,6 +2,7 @@ import { fileURLToPath } from 'node:url';
 import { serveStatic } from '@hono/node-server/serve-static';
 import { Hono } from 'hono';
 import { secureHeaders } from 'hono/secure-headers';
+import { isUnreachable } from '../store/unreachable.ts';
 import type { Rates } from './limits.node.ts';
 import { Refusal } from './problems.ts';
 import type { Services } from './route.ts';
@@ -82,8 +83,9 @@ export function createApp(services: Services, rates: Rates, publicUrl: string | 
         ? error
         : new Refusal('failed', 'The server could not do this. Try again later.');
     if (code === 'failed') services.log('error', { route: context.get('route'), error: error.message });
-    if (code === 'too-many') context.header('retry-after', '60');
-    return context.json({ code, message }, status);
+    const isPassing = isUnreachable(error);
+    if (code === 'too-many' || isPassing) context.header('retry-after', '60');
+    return context.json({ code, message }, isPassing ? 503 : status);
   });
   return app;
 }

@@ -45,7 +45,7 @@ export function addRoutes(
           ? context.req.param('token')
           : context.req.header('authorization')?.replace(/^bearer /i, '')) ?? '';
       const caller = await identify(context, access, token).catch(async (error: unknown) => {
-        await countAddress(addressOf(context));
+        if (error instanceof Refusal) await countAddress(addressOf(context));
         throw error;
       });
       if (caller) await countToken(token || (caller as Staff).name);

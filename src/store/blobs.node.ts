@@ -12,6 +12,7 @@ export interface Blobs {
   /** Undefined if there is none. */
   get(key: string): Promise<Readable | undefined>;
   list(prefix: string): AsyncIterable<{ key: string; size: number }>;
+  /** One key, or all with a prefix. */
   remove(prefix: string): Promise<void>;
 }
 

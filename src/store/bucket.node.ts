@@ -4,6 +4,7 @@ import { DomUtils, parseDocument } from 'htmlparser2';
 import { messageOf, UnlitError } from '../core/errors.ts';
 import { SECOND } from '../core/time.ts';
 import { type Blobs, partsOf } from './blobs.node.ts';
+import { Unreachable } from './unreachable.ts';
 
 const PATIENCE = 10 * SECOND;
 /** Bytes a millisecond that an upload must manage. */
@@ -32,8 +33,8 @@ export function bucketBlobs(address: string): Blobs {
     region: searchParams.get('region') ?? undefined,
     service: 's3',
   });
-  const failure = (cause: string): UnlitError =>
-    new UnlitError(
+  const failure = (cause: string): Unreachable =>
+    new Unreachable(
       'failed',
       `The object store at ${host} cannot be used (${cause}).`,
       'Try again, or check that it runs and that its bucket and key are right.',
@@ -98,6 +99,7 @@ export function bucketBlobs(address: string): Blobs {
       for await (const page of pages(prefix)) yield* page;
     },
     async remove(prefix) {
+      if (!prefix.endsWith('/')) return write('DELETE', prefix);
       for await (const page of pages(prefix))
         while (page.length > 0)
           await Promise.all(page.splice(0, REMOVALS_AT_ONCE).map(({ key }) => write('DELETE', key)));

@@ -2,13 +2,15 @@ import { resolve } from 'node:path';
 import { sql } from 'kysely';
 import { audit } from './audit.node.ts';
 import { isPostgres } from './dialects.ts';
-import type { Person } from './participants.ts';
-import { removePhotos } from './photo-files.node.ts';
+import { alongside, forPeople } from './locking.ts';
+import { findPerson, type Person } from './participants.ts';
+import { hasPhotos, removePhotos } from './photo-files.node.ts';
 import { planPrompts } from './prompts.ts';
 import type { Store } from './store.node.ts';
 import type { Db } from './tables.ts';
 
 const SCRUB = 'scrub';
+const PHOTOS_OF = 'photos of ';
 
 /** Has the next `scrub` do at least this much. */
 export async function askForScrub(db: Db, depth: 'rewrite' | 'empty the log'): Promise<void> {
@@ -21,9 +23,10 @@ export async function askForScrub(db: Db, depth: 'rewrite' | 'empty the log'): P
 }
 
 /** Keeps what was collected, and ends prompts and collection. */
-export async function withdraw({ db }: Store, person: Person, actor: string, now: number): Promise<void> {
-  if (person.withdrawn !== null) return;
-  await db.transaction().execute(async (transaction) => {
+export async function withdraw({ db }: Store, { id }: Person, actor: string, now: number): Promise<void> {
+  await forPeople(db, [id], async (transaction) => {
+    const person = await findPerson(transaction, id);
+    if (person?.withdrawn !== null) return;
     await transaction
       .updateTable('participants')
       .set({ withdrawn: now, push: null })
@@ -70,6 +73,23 @@ export async function scrub({ db, folder }: Store): Promise<void> {
   });
 }
 
+/** Does what cannot be part of an erasure's transaction. A chore calls it too, in case that was cut off. */
+export async function finishErasures(store: Store): Promise<void> {
+  const owed = await store.db
+    .selectFrom('server_state')
+    .select('name')
+    .where('name', 'like', `${PHOTOS_OF}%`)
+    .execute();
+  for (const { name } of owed) {
+    await removePhotos(store, name.slice(PHOTOS_OF.length));
+    await alongside(store.db, async (db) => {
+      await db.deleteFrom('server_state').where('name', '=', name).execute();
+      await askForScrub(db, 'rewrite');
+    });
+  }
+  await scrub(store);
+}
+
 /** Leaves only a count for the study, and a flag on each model that may have learned from them. */
 export async function erase(
   store: Store,
@@ -77,7 +97,9 @@ export async function erase(
   actor: string,
   now: number,
 ): Promise<void> {
-  await store.db.transaction().execute(async (db) => {
+  // An object store that cannot be reached says so now, while the request can still be repeated.
+  await hasPhotos(store, id);
+  await forPeople(store.db, [id], async (db) => {
     const { numDeletedRows } = await db
       .deleteFrom('participants')
       .where('id', '=', id)
@@ -96,9 +118,11 @@ export async function erase(
       .where('created', '>=', joined)
       .execute();
     await audit(db, now, { actor, action: 'erase', study });
-    await askForScrub(db, 'rewrite');
-    // Before the commit, so that a crash cannot leave photos that nothing points to.
-    await removePhotos(store, id);
+    // So that a crash cannot leave photos that nothing points to.
+    await db
+      .insertInto('server_state')
+      .values({ name: PHOTOS_OF + id, value: 'true' })
+      .execute();
   });
-  await scrub(store);
+  await finishErasures(store);
 }

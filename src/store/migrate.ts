@@ -1,6 +1,5 @@
 import { type Kysely, type Migration, sql } from 'kysely';
 import { UnlitError } from '../core/errors.ts';
-import { isPostgres } from './dialects.ts';
 import * as studies from './migrations/001-studies.ts';
 import * as trials from './migrations/002-trials.ts';
 import * as accounts from './migrations/003-accounts.ts';
@@ -13,14 +12,17 @@ import type { Db } from './tables.ts';
 /** A released migration is never edited, and a database's format is how many it has had. */
 const MIGRATIONS: Migration[] = [studies, trials, accounts, community, training, monitoring, streams];
 
-/** All in one transaction, which Kysely's own migrator does not use on SQLite. */
+async function formatOf(db: Db): Promise<number> {
+  return (await sql`select number from migrations`.execute(db)).rows.length;
+}
+
+/** All in one transaction, which Kysely's own migrator does not use on SQLite. Processes take turns at it. */
 export async function migrate(db: Db, file: string): Promise<void> {
+  // Every command comes by here, and must not hold up the server for nothing.
+  if ((await formatOf(db).catch(() => 0)) === MIGRATIONS.length) return;
   await db.transaction().execute(async (transaction) => {
-    // Processes that start together take turns.
-    if (isPostgres(db))
-      await sql`select pg_advisory_xact_lock(hashtext('unlit migrations'))`.execute(transaction);
     await sql`create table if not exists migrations (number integer primary key)`.execute(transaction);
-    const done = (await sql`select number from migrations`.execute(transaction)).rows.length;
+    const done = await formatOf(transaction);
     if (done > MIGRATIONS.length) {
       const problem = `The database has format ${done}, and this Unlit reads up to ${MIGRATIONS.length}.`;
       throw new UnlitError('bad-input', problem, 'Upgrade Unlit.', { file });

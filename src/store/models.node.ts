@@ -79,7 +79,9 @@ export async function storeModel<Result>(
       return finish(db, id);
     });
   } catch (error) {
-    await Promise.allSettled([local, store.blobs].map((blobs) => blobs.remove(prefixOf(id))));
+    // A commit whose answer was lost may have gone through.
+    if (!(await store.db.selectFrom('models').select('id').where('id', '=', id).executeTakeFirst()))
+      await Promise.allSettled([local, store.blobs].map((blobs) => blobs.remove(prefixOf(id))));
     throw error;
   }
 }

@@ -16,25 +16,24 @@ export interface OutcomeSums {
   yy: number;
 }
 
-/** Counts are cast, since PostgreSQL gives its large integers as text. */
-const SUMS = sql`cast(count(*) as integer) as people, sum(risk) as risk, sum(n) as n, sum(y) as y,
+const SUMS = sql`count(*) as people, sum(risk) as risk, sum(n) as n, sum(y) as y,
   sum(n * n) as nn, sum(n * y) as ny, sum(y * y) as yy`;
 
 /** It reads only the index `decisions_with_outcomes`, whose expression this must repeat. */
 export async function outcomeSums(db: Db, study: string, protocolVersions: number[]): Promise<OutcomeSums[]> {
   const { rows } = await sql<OutcomeSums>`
     with banded as materialized (
-      select model, round(risk * 20) as band, participant,
+      select model, floor(risk * 20 + 0.5) as band, participant,
         cast(count(*) as double precision) as n, sum(outcome) as y, sum(risk) as risk
       from decisions
       where study = ${study} and outcome is not null and model is not null
         and protocol_version in (${sql.join(protocolVersions)})
-      group by model, round(risk * 20), participant
+      group by model, floor(risk * 20 + 0.5), participant
     ), whole as (
       select model, sum(n) as n, sum(y) as y, sum(risk) as risk from banded group by model, participant
     )
     select model, band, ${SUMS} from banded group by model, band
     union all select model, null, ${SUMS} from whole group by model
-    order by model, band`.execute(db);
+    order by model, band nulls first`.execute(db);
   return rows;
 }

@@ -23,3 +23,12 @@ export async function readPhoto({ blobs }: Store, participant: string, id: strin
 export function removePhotos({ blobs }: Store, participant: string): Promise<void> {
   return blobs.remove(`photos/${participant}/`);
 }
+
+export function removePhoto({ blobs }: Store, participant: string, id: string): Promise<void> {
+  return blobs.remove(keyOf(participant, id));
+}
+
+export async function hasPhotos({ blobs }: Store, participant: string): Promise<boolean> {
+  for await (const _ of blobs.list(`photos/${participant}/`)) return true;
+  return false;
+}

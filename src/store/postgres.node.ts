@@ -1,4 +1,13 @@
-import { Kysely, PostgresDialect, PostgresQueryCompiler, sql } from 'kysely';
+import {
+  CompiledQuery,
+  type DatabaseConnection,
+  Kysely,
+  PostgresDialect,
+  PostgresDriver,
+  PostgresQueryCompiler,
+  sql,
+  type TransactionSettings,
+} from 'kysely';
 import pg from 'pg';
 import { messageOf, UnlitError } from '../core/errors.ts';
 import { SECOND } from '../core/time.ts';
@@ -20,19 +29,47 @@ class Compiler extends PostgresQueryCompiler {
   }
 }
 
+/** So that a machine which vanishes in the middle of a transaction does not keep its locks. */
+const BEGIN = `begin isolation level read committed; set local idle_in_transaction_session_timeout = '60s'`;
+const ALONE = CompiledQuery.raw(`${BEGIN}; select pg_advisory_xact_lock(hashtext('unlit'))`);
+const ALONGSIDE = CompiledQuery.raw(
+  `${BEGIN}; set local lock_timeout = '30s'; select pg_advisory_xact_lock_shared(hashtext('unlit'))`,
+);
+
+/** Gives each kind of transaction in locking.ts its lock. A snapshot needs none. */
+class LockingDriver extends PostgresDriver {
+  override async beginTransaction(
+    connection: DatabaseConnection,
+    settings: TransactionSettings,
+  ): Promise<void> {
+    if (settings.accessMode === 'read only') return super.beginTransaction(connection, settings);
+    await connection
+      .executeQuery(settings.isolationLevel ? ALONGSIDE : ALONE)
+      .catch(async (error: unknown) => {
+        // Kysely would put the connection back in the pool, still in its failed transaction.
+        await connection.executeQuery(CompiledQuery.raw('rollback')).catch(() => undefined);
+        throw error;
+      });
+  }
+}
+
 function connectPostgres(url: string): Db {
   const pool = new pg.Pool({
     connectionString: url,
     types,
     application_name: 'unlit',
     keepAlive: true,
+    keepAliveInitialDelayMillis: 10 * SECOND,
     connectionTimeoutMillis: 10 * SECOND,
   });
   // A lost connection fails its query and is replaced. Unheard, the event would end the process.
   pool.on('error', () => undefined);
   pool.on('connect', (client) => client.on('error', () => undefined));
   return new Kysely<Tables>({
-    dialect: Object.assign(new PostgresDialect({ pool }), { createQueryCompiler: () => new Compiler() }),
+    dialect: Object.assign(new PostgresDialect({ pool }), {
+      createDriver: () => new LockingDriver({ pool }),
+      createQueryCompiler: () => new Compiler(),
+    }),
   });
 }
 

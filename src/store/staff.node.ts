@@ -44,7 +44,12 @@ export function isUnblinded(grants: readonly Grant[], study: string | undefined)
 }
 
 export function grantsOf(db: Db, name: string): Promise<Grant[]> {
-  return db.selectFrom('staff').select(['role', 'study']).where('name', '=', name).orderBy('study').execute();
+  return db
+    .selectFrom('staff')
+    .select(['role', 'study'])
+    .where('name', '=', name)
+    .orderBy('study', (by) => by.nullsFirst())
+    .execute();
 }
 
 /** A token carries only the role that it came with, but an admin's is unblinded wherever the admin is. */

@@ -1,5 +1,5 @@
-import { sql } from 'kysely';
 import { z } from 'zod';
+import { contains } from '../../store/dialects.ts';
 import type { Db } from '../../store/tables.ts';
 import { firstIssue, Refusal } from '../problems.ts';
 import { route } from '../route.ts';
@@ -47,10 +47,7 @@ async function pageOf(
     ? await query.select('time').limit(1).offset(MOST_SEARCHED).executeTakeFirst()
     : undefined;
   if (furthest) query = query.where('time', '>=', furthest.time);
-  if (words)
-    query = query.where(
-      sql<boolean>`lower(action) like lower(${`%${words.replace(/[!%_]/g, '!$&')}%`}) escape '!'`,
-    );
+  if (words) query = query.where(contains('action', words));
   const rows = await query
     .selectAll()
     .orderBy('id', 'desc')

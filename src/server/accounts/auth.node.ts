@@ -4,7 +4,6 @@ import { createAuthEndpoint } from 'better-auth/api';
 import { setSessionCookie } from 'better-auth/cookies';
 import { z } from 'zod';
 import type { Db } from '../../store/tables.ts';
-import { newToken } from '../../trial/codes.ts';
 
 const SESSION_SECONDS = 12 * 60 * 60;
 
@@ -24,15 +23,14 @@ export interface Auth {
   $context: Promise<{ password: { hash(password: string): Promise<string> } }>;
 }
 
-export function createAuth(db: Db, cookiePrefix: string): Auth {
+export function createAuth(db: Db, cookiePrefix: string, key: string): Auth {
   // This variable would overrule the option.
   process.env.BETTER_AUTH_TELEMETRY = 'false';
   return betterAuth({
     telemetry: { enabled: false },
     logger: { disabled: true },
     baseURL: 'http://localhost',
-    // Session tokens are stored as they are, so the key that makes cookies of them lives only as long as the process.
-    secrets: [{ version: 1, value: newToken() }],
+    secrets: [{ version: 1, value: key }],
     // As SQLite it writes only text and integers, which PostgreSQL takes too.
     database: { db, type: 'sqlite' },
     user: { modelName: 'accounts' },

@@ -1,7 +1,10 @@
 import { resolve } from 'node:path';
 import { addressFor } from '../../store/accounts.node.ts';
+import { isPostgres } from '../../store/dialects.ts';
 import { hashOf } from '../../store/secrets.node.ts';
+import { agreedValue } from '../../store/server-state.ts';
 import type { Store } from '../../store/store.node.ts';
+import { newToken } from '../../trial/codes.ts';
 import { guessLimiter } from '../limits.node.ts';
 import { Refusal } from '../problems.ts';
 import type { Auth } from './auth.node.ts';
@@ -49,11 +52,18 @@ function withCookies({ headers }: Request, from: Response): Response {
 
 export function openSessions({ db, folder }: Store): Sessions {
   // A browser shares cookies between ports, and the demo may be running beside a real study.
-  const prefix = `unlit-${hashOf(resolve(folder)).slice(0, 8)}`;
-  let loading: Promise<Auth> | undefined;
+  const prefix = isPostgres(db) ? 'unlit-service' : `unlit-${hashOf(resolve(folder)).slice(0, 8)}`;
+  // Session tokens are stored as they are, so the key that makes cookies of them is stored only if servers must share it.
+  const keyOf = async (): Promise<string> =>
+    isPostgres(db) ? agreedValue(db, 'session key', newToken()) : newToken();
+  let loaded: Auth | undefined;
   // It is slow to load, and most commands never need it.
-  const auth = (): Promise<Auth> =>
-    (loading ??= import('./auth.node.ts').then(({ createAuth }) => createAuth(db, prefix)));
+  async function auth(): Promise<Auth> {
+    if (loaded) return loaded;
+    const [{ createAuth }, key] = await Promise.all([import('./auth.node.ts'), keyOf()]);
+    loaded ??= createAuth(db, prefix, key);
+    return loaded;
+  }
   const guesses = guessLimiter();
 
   async function guess(

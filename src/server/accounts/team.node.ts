@@ -38,7 +38,7 @@ export const teamRoutes = [
         .selectFrom('staff')
         .select(['name', 'role', 'study'])
         .orderBy('name')
-        .orderBy('study')
+        .orderBy('study', (by) => by.nullsFirst())
         .execute();
       const links = await db
         .selectFrom('staff_links')

@@ -6,6 +6,7 @@ import { linksOf, mayLink } from '../../store/community/links.ts';
 import { findMember, type Member, optOut, setMember, unlink } from '../../store/community/members.ts';
 import { eraseMember } from '../../store/community/removing.node.ts';
 import { latestPosts } from '../../store/community/texts.node.ts';
+import { contains } from '../../store/dialects.ts';
 import { findPerson } from '../../store/participants.ts';
 import type { Db } from '../../store/tables.ts';
 import { Refusal } from '../problems.ts';
@@ -74,7 +75,7 @@ export const memberRoutes = [
           .where('study', '=', study)
           .where((is) =>
             search
-              ? sql<boolean>`lower(author) like lower(${`%${search.replace(/[!%_]/g, '!$&')}%`}) escape '!'`
+              ? contains('author', search)
               : is.or([
                   is('opted_in', 'is not', null),
                   is(

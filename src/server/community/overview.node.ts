@@ -59,6 +59,7 @@ export const overviewRoutes = [
           .$narrowType<{ lastClear: number }>()
           .where('opted_in', 'is not', null)
           .orderBy('last_clear', 'desc')
+          .orderBy('author')
           .limit(MOST_NAMED)
           .execute();
         const counts = await recent

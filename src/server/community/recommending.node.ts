@@ -47,6 +47,7 @@ async function recommend(db: Db, study: string, reader: Reader, count: number): 
     .where('stories', 'is not', null)
     .where('author', '!=', name)
     .orderBy('last_clear', 'desc')
+    .orderBy('author')
     .limit(TELLERS)
     .execute();
   if (tellers.length === 0) return { stage: reader.stage, posts: [] };

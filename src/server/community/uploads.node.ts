@@ -77,6 +77,7 @@ export const uploadRoutes = [
         .select(['id', 'created', 'actor', 'files', 'state', 'report'])
         .where('study', '=', study)
         .orderBy('created', 'desc')
+        .orderBy('id', 'desc')
         .limit(RECENT_IMPORTS)
         .execute();
       return {

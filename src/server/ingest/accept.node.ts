@@ -26,8 +26,8 @@ export interface Intake {
   store: Store;
   person: Person;
   received: number;
-  /** The record's photo, without metadata. */
-  jpeg?: Buffer;
+  /** Whether the record's photo is already stored. */
+  hasFile: boolean;
 }
 
 type Of<Kind> = Extract<PhoneRecord, { kind: Kind }>;
@@ -50,6 +50,7 @@ export async function motionAllowedFrom(db: Db, { id }: Person): Promise<number>
     .select(['time', 'kinds'])
     .where('participant', '=', id)
     .orderBy('time')
+    .orderBy('id')
     .execute();
   const first = consents[consents.findLastIndex(({ kinds }) => !kinds.includes('motion')) + 1];
   return (first?.time ?? Infinity) - MOST_AHEAD;
@@ -98,7 +99,7 @@ async function answerPrompt(
 
 async function acceptAnswers(
   record: Of<'answers'>,
-  { store, person, received, jpeg }: Intake,
+  { store, person, received, hasFile }: Intake,
 ): Promise<string | undefined> {
   const { photo, ...own } = record;
   const asked = (await protocolOf(store.db, person.study, own.protocolVersion))?.protocol;
@@ -115,7 +116,7 @@ async function acceptAnswers(
   const stored = { ...own, received, trigger };
   await saveRecord(store.db, person.id, stored);
   await decideSoon(store.db, person, stored);
-  return photo && survey.photo ? keepPhoto(store, person, own.id, photo, jpeg) : undefined;
+  return photo && survey.photo ? keepPhoto(store, person, own.id, photo, hasFile) : undefined;
 }
 
 async function acceptSettings(

@@ -1,6 +1,6 @@
 import { activeModels } from '../../store/models.node.ts';
 import type { Person } from '../../store/participants.ts';
-import { savePhoto } from '../../store/photo-files.node.ts';
+import { removePhoto, savePhoto } from '../../store/photo-files.node.ts';
 import type { Store } from '../../store/store.node.ts';
 import { queuePhoto } from '../../store/unscored.ts';
 import { mayCollect } from '../../trial/consent.ts';
@@ -12,7 +12,7 @@ const MOST_PIXELS = 25e6;
 const LONGEST_SIDE = 1600;
 
 /** Encodes the pixels afresh, which leaves every kind of metadata behind. Undefined if it is no JPEG. */
-export async function bareJpeg(base64: string): Promise<Buffer | undefined> {
+async function bareJpeg(base64: string): Promise<Buffer | undefined> {
   const bytes = Buffer.from(base64, 'base64');
   // sharp would open any of a dozen formats.
   if (bytes.toString('hex', 0, 3) !== 'ffd8ff') return undefined;
@@ -24,13 +24,33 @@ export async function bareJpeg(base64: string): Promise<Buffer | undefined> {
     .catch(() => undefined);
 }
 
+/** Stores a record's photo ahead of its transaction, which must not wait for that, and says whether it could. */
+export async function storeFile(store: Store, person: Person, id: string, base64: string): Promise<boolean> {
+  const jpeg = await bareJpeg(base64);
+  if (jpeg) await savePhoto(store, person.id, id, jpeg);
+  return jpeg !== undefined;
+}
+
+/** Removes those of them that the transaction did not keep. */
+export async function dropUnkept(store: Store, person: Person, ids: ReadonlySet<string>): Promise<void> {
+  for (const id of ids) {
+    const row = await store.db
+      .selectFrom('photos')
+      .select('has_file')
+      .where('participant', '=', person.id)
+      .where('id', '=', id)
+      .executeTakeFirst();
+    if (!row?.has_file) await removePhoto(store, person.id, id);
+  }
+}
+
 /** Keeps the parts that may be kept, and says what was wrong with one that could have been. `store.db` is a transaction. */
 export async function keepPhoto(
   store: Store,
   person: Person,
   id: string,
   photo: Photo,
-  bare: Buffer | undefined,
+  isStored: boolean,
 ): Promise<string | undefined> {
   const wantsFile = photo.jpeg !== undefined && mayCollect(person, 'photos');
   const offered = mayCollect(person, 'photo_features') ? photo.features : undefined;
@@ -39,8 +59,7 @@ export async function keepPhoto(
     offered && (await activeModels(store.db, person.study)).find(({ kind }) => kind === 'backbone');
   const features =
     backbone?.outputs[0] === `${offered?.backbone}:${offered?.values.length}` ? offered : undefined;
-  const jpeg = wantsFile ? bare : undefined;
-  if (jpeg) await savePhoto(store, person.id, id, jpeg);
+  const jpeg = wantsFile && isStored;
   if (jpeg || features) {
     const values = features ? new Uint8Array(Float32Array.from(features.values).buffer) : null;
     await store.db
@@ -50,7 +69,7 @@ export async function keepPhoto(
         id,
         backbone: features?.backbone ?? null,
         features: values,
-        has_file: Number(Boolean(jpeg)),
+        has_file: Number(jpeg),
       })
       .execute();
   }

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import type { MotionSource } from '../../core/motion-units.ts';
 import { DAY } from '../../core/time.ts';
 import { saveChunk } from '../../store/chunks.ts';
+import { forPeople } from '../../store/locking.ts';
 import type { Person } from '../../store/participants.ts';
 import { hashOf } from '../../store/secrets.node.ts';
 import type { Db } from '../../store/tables.ts';
@@ -51,7 +52,7 @@ export const sensorLoggerRoutes = [
       const token = newToken();
       const source: MotionSource =
         platform === 'ios' && !standardised ? 'sensor-logger-ios' : 'sensor-logger';
-      await store.db.transaction().execute(async (db) => {
+      await forPeople(store.db, [caller.id], async (db) => {
         const { id: participant } = await consenting(db, caller.id);
         await db.deleteFrom('loggers').where('participant', '=', participant).execute();
         await db
@@ -95,7 +96,7 @@ export const sensorLoggerRoutes = [
         offsets: times.map((time) => time - times[0]),
         channels,
       };
-      await store.db.transaction().execute(async (db) => {
+      await forPeople(store.db, [caller.id], async (db) => {
         const { id: participant } = await consenting(db, caller.id);
         if (times.length > 0) await saveChunk(db, participant, burst, received);
         await db

@@ -1,12 +1,13 @@
 import { MINUTE } from '../../core/time.ts';
+import { forPeople } from '../../store/locking.ts';
 import type { Db } from '../../store/tables.ts';
 import { mayCollect } from '../../trial/consent.ts';
 import { type Receipt, receipt, record, upload } from '../../trial/uploads.ts';
 import { activePerson } from '../participant/state.node.ts';
-import { firstIssue } from '../problems.ts';
+import { firstIssue, Refusal } from '../problems.ts';
 import { route } from '../route.ts';
 import { accept, Rejection } from './accept.node.ts';
-import { bareJpeg } from './photos.node.ts';
+import { dropUnkept, storeFile } from './photos.node.ts';
 
 export const UPLOAD_BYTES = 8e6;
 /** Less than this is taken for the time that the request spent on its way. */
@@ -46,13 +47,13 @@ export const uploadRoutes = [
       const received = now();
       const shift = Math.abs(arrived - sent) > CLOCK_TOLERANCE ? arrived - sent : 0;
       const parsed = records.map((own) => record.safeParse(own));
-      // Before the transaction, which holds up every other request.
-      const jpegs: (Buffer | undefined)[] = [];
+      const files = new Set<string>();
       for (const { data } of parsed) {
         const jpeg = data?.kind === 'answers' && mayCollect(caller, 'photos') && data.photo?.jpeg;
-        jpegs.push(jpeg ? await bareJpeg(jpeg) : undefined);
+        if (!jpeg || files.has(data.id) || (await isKnown(store.db, caller.id, data.id))) continue;
+        if (await storeFile(store, caller, data.id, jpeg)) files.add(data.id);
       }
-      const answer = await store.db.transaction().execute(async (db) => {
+      const answer = await forPeople(store.db, [caller.id], async (db) => {
         const person = await activePerson(db, caller.id);
         const result: Receipt = { accepted: [], rejected: [] };
         for (const [index, { data, error }] of parsed.entries()) {
@@ -60,7 +61,7 @@ export const uploadRoutes = [
           const id = typeof given === 'string' ? given.slice(0, 80) : '';
           try {
             if (error) throw new Rejection(firstIssue(error));
-            const intake = { store: { ...store, db }, person, received, jpeg: jpegs[index] };
+            const intake = { store: { ...store, db }, person, received, hasFile: files.has(id) };
             const remark =
               !(await isKnown(db, person.id, id)) &&
               (await accept({ ...data, time: data.time + shift }, intake));
@@ -73,7 +74,12 @@ export const uploadRoutes = [
           }
         }
         return result;
+      }).catch(async (error: unknown) => {
+        // After any other failure the phone sends them again, and another request may be about to keep them.
+        if (error instanceof Refusal) await dropUnkept(store, caller, files);
+        throw error;
       });
+      await dropUnkept(store, caller, files);
       const surveys = parsed.flatMap(({ data }) => (data?.kind === 'answers' ? data.survey : []));
       const { intervention, alerts } = caller.protocol;
       if (intervention?.decision_points.after_surveys.some((own) => surveys.includes(own))) wake('decisions');

@@ -21,7 +21,7 @@ export type AlertView = z.output<typeof alertView>;
 
 /** The study's open ones, or all of one person's. The oldest comes first. */
 export async function alertsOf(db: Db, study: string, participant?: string): Promise<AlertView[]> {
-  const all = db.selectFrom('alerts').selectAll().orderBy('time');
+  const all = db.selectFrom('alerts').selectAll().orderBy('time').orderBy('id');
   const wanted = participant
     ? all.where('participant', '=', participant)
     : all.where('study', '=', study).where('acknowledged', 'is', null);

@@ -49,12 +49,14 @@ export async function observationsOf(
       .selectAll()
       .where('participant', '=', person.id)
       .orderBy('time', 'desc')
+      .orderBy('id', 'desc')
       .execute(),
     await db
       .selectFrom('corrections')
       .selectAll()
       .where('participant', '=', person.id)
       .orderBy('time', 'desc')
+      .orderBy('id', 'desc')
       .execute(),
   ];
   return {

@@ -56,6 +56,7 @@ export const overviewRoute = route({
         .select(['received', 'reason'])
         .where('participant', '=', id)
         .orderBy('received', 'desc')
+        .orderBy('id', 'desc')
         .limit(MOST_REJECTIONS)
         .execute(),
       ...(await observationsOf(db, person)),

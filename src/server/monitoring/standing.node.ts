@@ -44,7 +44,12 @@ function rowsOf(db: Db, study: string, only: string | undefined) {
         .selectFrom('records')
         .where(isTheirs)
         .select(({ fn }) => fn.max('time').as('time'));
-      const rejection = query.selectFrom('rejections').where(isTheirs).orderBy('received', 'desc').limit(1);
+      const rejection = query
+        .selectFrom('rejections')
+        .where(isTheirs)
+        .orderBy('received', 'desc')
+        .orderBy('id', 'desc')
+        .limit(1);
       return [
         latest.where('kind', '=', 'event').as('lastEvent'),
         latest.where('kind', '=', 'answers').as('lastAnswer'),
@@ -68,6 +73,7 @@ function rowsOf(db: Db, study: string, only: string | undefined) {
           .where('survey', '!=', MESSAGE_ONLY)
           .where('delivery', '!=', 'missed')
           .orderBy('expires', 'desc')
+          .orderBy('id', 'desc')
           .limit(1)
           .as('delivery'),
       ];

@@ -4,6 +4,7 @@ import { audit } from '../../store/audit.node.ts';
 import { sourceFor, tablesOf } from '../../store/export/source.ts';
 import { personText } from '../../store/export/writing.node.ts';
 import { erase, withdraw } from '../../store/leaving.node.ts';
+import { forPeople } from '../../store/locking.ts';
 import type { Person } from '../../store/participants.ts';
 import type { Store } from '../../store/store.node.ts';
 import { consent, participantState, pushSubscription, recoverRequest } from '../contract.ts';
@@ -58,7 +59,7 @@ export const accountRoutes = [
     returns: participantState,
     async handle(call) {
       const { store, caller, body, now } = call;
-      await store.db.transaction().execute(async (db) => {
+      await forPeople(store.db, [caller.id], async (db) => {
         const { id, protocol } = await activePerson(db, caller.id);
         await recordConsent(db, id, checkedConsent(body, protocol), now());
       });
@@ -75,7 +76,7 @@ export const accountRoutes = [
       if (!pusher.allows(body.endpoint))
         throw new Refusal('bad-request', 'This is not a known push service.');
       if (!isOnCurve(body.keys.p256dh)) throw new Refusal('bad-request', 'keys.p256dh is not a public key.');
-      await store.db.transaction().execute(async (db) => {
+      await forPeople(store.db, [caller.id], async (db) => {
         const { id } = await activePerson(db, caller.id);
         await db
           .updateTable('participants')

@@ -1,5 +1,6 @@
 import { randomInt, randomUUID } from 'node:crypto';
 import { isoDate } from '../../core/time.ts';
+import { alongside, locking } from '../../store/locking.ts';
 import { saveRecord } from '../../store/records.ts';
 import { codeHash, hashOf } from '../../store/secrets.node.ts';
 import { protocolOf, type Versioned } from '../../store/studies.ts';
@@ -27,11 +28,11 @@ function used(): Refusal {
 }
 
 async function invitationFor(db: Db, code: string): Promise<Tables['invitations']> {
-  const found = await db
+  const named = db
     .selectFrom('invitations')
     .selectAll()
-    .where('hash', '=', codeHash(code) ?? '')
-    .executeTakeFirst();
+    .where('hash', '=', codeHash(code) ?? '');
+  const found = await locking(db, named).executeTakeFirst();
   if (!found) throw new Refusal('not-found', 'This invitation is not known. Check the code.');
   return found;
 }
@@ -138,7 +139,7 @@ export const joiningRoutes = [
     returns: participantState,
     async handle(call) {
       const { store, body, now } = call;
-      const id = await store.db.transaction().execute(async (db) => {
+      const id = await alongside(store.db, async (db) => {
         const invitation = await invitationFor(db, body.invitation);
         if (invitation.participant && invitation.participant !== (await ownerOf(db, body.recoveryCode)))
           throw used();
@@ -158,7 +159,7 @@ export const joiningRoutes = [
     returns: participantState,
     async handle(call) {
       const { store, body, now } = call;
-      const id = await store.db.transaction().execute(async (db) => {
+      const id = await alongside(store.db, async (db) => {
         const participant = await ownerOf(db, body.recoveryCode);
         if (!participant)
           throw new Refusal(

@@ -22,8 +22,9 @@ export const modelRoutes = [
       const missing = new Refusal('not-found', 'There is no such model for you now.');
       const type = TYPES.get(file);
       if (!type || !(await modelsFor(store.db, caller, now())).some(({ id }) => id === model)) throw missing;
+      const folder = await modelFolder(store, model);
       try {
-        return new Response(await openAsBlob(join(await modelFolder(store, model), file), { type }));
+        return new Response(await openAsBlob(join(folder, file), { type }));
       } catch {
         throw missing;
       }

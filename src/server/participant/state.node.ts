@@ -1,4 +1,5 @@
 import { MINUTE } from '../../core/time.ts';
+import { forPeople } from '../../store/locking.ts';
 import { activeModels, type Deployed } from '../../store/models.node.ts';
 import { findPerson, type Person, phaseAt } from '../../store/participants.ts';
 import { planPrompts, REPLAN_AFTER } from '../../store/prompts.ts';
@@ -64,9 +65,9 @@ export async function stateOf(
 ): Promise<ParticipantState> {
   const [now, person] = [clock(), await currentPerson(db, id)];
   if (person.planned < now - REPLAN_AFTER)
-    await db
-      .transaction()
-      .execute(async (transaction) => planPrompts(transaction, await currentPerson(transaction, id), now));
+    await forPeople(db, [id], async (transaction) =>
+      planPrompts(transaction, await currentPerson(transaction, id), now),
+    );
   const { timezone, wakes, sleeps, quitDate, protocol, startDate, consent } = person;
   const prompts = await db
     .selectFrom('prompts')
@@ -75,6 +76,7 @@ export async function stateOf(
     .where('expires', '>', now)
     .where('cancelled', '=', 0)
     .orderBy('due')
+    .orderBy('id')
     .execute();
   const logger = await db.selectFrom('loggers').selectAll().where('participant', '=', id).executeTakeFirst();
   return {

@@ -1,5 +1,6 @@
-import { generateRequestDetails, generateVAPIDKeys, type PushSubscription, type VapidKeys } from 'web-push';
+import { generateRequestDetails, generateVAPIDKeys, type PushSubscription } from 'web-push';
 import { SECOND } from '../../core/time.ts';
+import { agreedValue } from '../../store/server-state.ts';
 import type { Db } from '../../store/tables.ts';
 
 /** `gone`: the subscription has ended. `busy`: turned down for now. `unknown`: it may have gone out. */
@@ -17,25 +18,12 @@ const PUSH_SERVICES =
   /^https:\/\/(fcm\.googleapis\.com|updates\.push\.services\.mozilla\.com|([\w-]+\.)+push\.apple\.com|([\w-]+\.)+notify\.windows\.com)$/;
 const TIME_OUT = 10 * SECOND;
 
-async function vapidKeys(db: Db): Promise<VapidKeys> {
-  const name = 'vapid';
-  await db
-    .insertInto('server_state')
-    .values({ name, value: JSON.stringify(generateVAPIDKeys()) })
-    .onConflict((on) => on.doNothing())
-    .execute();
-  return JSON.parse(
-    (await db.selectFrom('server_state').select('value').where('name', '=', name).executeTakeFirstOrThrow())
-      .value,
-  );
-}
-
 export async function openPusher(
   db: Db,
   url: string | undefined,
   moreOrigins: readonly string[],
 ): Promise<Pusher> {
-  const keys = await vapidKeys(db);
+  const keys = await agreedValue(db, 'vapid', generateVAPIDKeys());
   const subject = url?.startsWith('https:') ? url : 'mailto:unlit@example.org';
   const allows = (endpoint: string): boolean => {
     const { origin, href } = new URL(endpoint);

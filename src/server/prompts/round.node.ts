@@ -1,7 +1,8 @@
 import { setImmediate } from 'node:timers/promises';
 import { MINUTE } from '../../core/time.ts';
-import { scrub } from '../../store/leaving.node.ts';
-import { findPerson } from '../../store/participants.ts';
+import { finishErasures } from '../../store/leaving.node.ts';
+import { alongside, claimPeople, forPeople } from '../../store/locking.ts';
+import { findPerson, type Person } from '../../store/participants.ts';
 import { MESSAGE_ONLY, planPrompts, REPLAN_AFTER } from '../../store/prompts.ts';
 import type { Db, Delivery, Tables } from '../../store/tables.ts';
 import type { Feature, Services } from '../route.ts';
@@ -10,21 +11,19 @@ const PEOPLE_PER_COMMIT = 20;
 const PUSHES_AT_ONCE = 100;
 const RETRY_AFTER = 2 * MINUTE;
 
-async function planAll({ store, now }: Services): Promise<void> {
-  const stale = await store.db
+/** Returns how many people it planned for. `db` is a transaction. */
+async function planSome(db: Db, now: number): Promise<number> {
+  const stale = db
     .selectFrom('participants')
     .select('id')
-    .where('planned', '<', now() - REPLAN_AFTER)
-    .execute();
-  for (let start = 0; start < stale.length; start += PEOPLE_PER_COMMIT) {
-    await store.db.transaction().execute(async (db) => {
-      for (const { id } of stale.slice(start, start + PEOPLE_PER_COMMIT)) {
-        const person = await findPerson(db, id);
-        if (person) await planPrompts(db, person, now());
-      }
-    });
-    await setImmediate();
-  }
+    .where('planned', '<', now - REPLAN_AFTER);
+  const rows = await claimPeople(db, stale, PEOPLE_PER_COMMIT);
+  for (const { id } of rows) await planPrompts(db, (await findPerson(db, id)) as Person, now);
+  return rows.length;
+}
+
+async function planAll({ store, now }: Services): Promise<void> {
+  while ((await alongside(store.db, (db) => planSome(db, now()))) > 0) await setImmediate();
 }
 
 type Named = Pick<Tables['prompts'], 'participant' | 'id' | 'survey' | 'decision'>;
@@ -51,8 +50,8 @@ async function copyDelivery(db: Db, { participant, id, survey, decision }: Named
 
 /** Marks a batch of due prompts before any is sent, so that a crash can lose a push but never double one. */
 function claimDue({ store, now }: Services) {
-  return store.db.transaction().execute(async (db) => {
-    const due = await db
+  return alongside(store.db, async (db) => {
+    const waiting = db
       .selectFrom('prompts')
       .innerJoin('participants', 'participants.id', 'participant')
       .select([
@@ -68,9 +67,14 @@ function claimDue({ store, now }: Services) {
       .select(['push', 'preferences', 'paused_until'])
       .where('push_after', '<=', now())
       // Since the stop switch, or an amendment, it may no longer be wanted.
-      .where('planned', '>', 0)
-      .limit(PUSHES_AT_ONCE)
-      .execute();
+      .where('planned', '>', 0);
+    let due: Awaited<ReturnType<typeof waiting.execute>> = [];
+    while (due.length === 0) {
+      const people = (await claimPeople(db, waiting, PUSHES_AT_ONCE)).map(({ participant }) => participant);
+      if (people.length === 0) return [];
+      // Read again, as whoever held these people last may have sent them.
+      due = await waiting.where('participant', 'in', people).execute();
+    }
     const claimed = due.map((own) => {
       const isOpen = !own.answer && own.expires > now();
       const isHeld = isOpen && Number(own.paused_until) > now();
@@ -100,7 +104,8 @@ export async function pushDue(services: Services): Promise<void> {
           outcome: await pusher.send(JSON.parse(own.push as string), { prompt: own.id }, own.expires - now()),
         })),
     );
-    await store.db.transaction().execute(async (db) => {
+    const people = pushed.map(({ participant }) => participant);
+    await forPeople(store.db, people, async (db) => {
       for (const own of pushed) {
         const { participant, push, outcome } = own;
         const update = updating(db, own);
@@ -130,7 +135,7 @@ export async function pushDue(services: Services): Promise<void> {
 async function runRound(services: Services): Promise<void> {
   await planAll(services);
   await pushDue(services);
-  await scrub(services.store);
+  await finishErasures(services.store);
 }
 
 export const prompts: Feature = {

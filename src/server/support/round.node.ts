@@ -1,9 +1,11 @@
 // Decides every point that has come due. A point is logged in the commit that moves its person on to the next.
+
 import { setImmediate } from 'node:timers/promises';
 import { messageOf } from '../../core/errors.ts';
 import { Random } from '../../core/random.ts';
 import { MINUTE } from '../../core/time.ts';
 import { riskAt } from '../../signals/risk/score.ts';
+import { alongside, claimPeople } from '../../store/locking.ts';
 import { type Person, personFrom, phaseAt } from '../../store/participants.ts';
 import { protocolsOf } from '../../store/studies.ts';
 import type { Db } from '../../store/tables.ts';
@@ -108,20 +110,20 @@ async function decideFor(
   await keep(db, people, known, now);
   const isRandomised = ({ decision }: Entry): boolean => decision.available && decision.probability < 1;
   if (frozen === null && (entering.length > 0 || entries.some(isRandomised)))
-    await updateTrial(db, study, { frozen: now });
+    // Another process may have got there since `frozen` was read.
+    await updateTrial(db, study, { frozen: Math.min(now, (await updateTrial(db, study)).frozen ?? now) });
   return entries;
 }
 
 /** Returns how many people it moved on. `db` is a transaction. */
 async function decideBatch(db: Db, study: string, scorers: Scorers, now: number): Promise<number> {
-  const rows = await db
+  const waiting = db
     .selectFrom('participants')
     .selectAll()
     .where('next_decision', '<=', now)
     .where('study', '=', study)
-    .orderBy('next_decision')
-    .limit(PEOPLE_PER_COMMIT)
-    .execute();
+    .orderBy('next_decision');
+  const rows = await claimPeople(db, waiting, PEOPLE_PER_COMMIT);
   if (rows.length === 0) return 0;
   const protocols = await protocolsOf(db, study);
   const current = { protocol: protocols[protocols.length - 1], version: protocols.length };
@@ -158,7 +160,9 @@ export async function decideDue({ store, now, log, wake }: Services, scorers: Sc
     .execute();
   for (const { study } of waiting) {
     try {
-      while ((await store.db.transaction().execute((db) => decideBatch(db, study, scorers, now()))) > 0)
+      // Fetching a model must not hold a transaction open.
+      await scorers(store.db, study);
+      while ((await alongside(store.db, (db) => decideBatch(db, study, scorers, now()))) > 0)
         await setImmediate();
     } catch (error) {
       // One study's damaged model must not hold up another study.

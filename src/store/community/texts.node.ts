@@ -72,6 +72,7 @@ export function latestPosts(db: Db, study: string, author: string, count: number
     .select('status')
     .where('author', '=', author)
     .orderBy('time', 'desc')
+    .orderBy('posts.id', 'desc')
     .limit(count)
     .execute();
 }

@@ -27,6 +27,7 @@ export const LOG_TABLES = {
         // One that is still to come is not yet part of any denominator.
         .where((is) => is.or([is('delivery', 'is not', null), is('answer', 'is not', null)]))
         .orderBy('due')
+        .orderBy('id')
         .execute();
       yield rows.map((own) => ({
         ...own,
@@ -70,6 +71,7 @@ export const LOG_TABLES = {
         .selectAll()
         .where('participant', '=', id)
         .orderBy('time')
+        .orderBy('id')
         .execute();
       yield rows.map(({ time, version, kinds }) => ({ time: isoTime(time), version, kinds }));
       if (withdrawn !== null) yield [{ time: isoTime(withdrawn), kinds: 'withdrawn' }];
@@ -84,6 +86,7 @@ export const LOG_TABLES = {
         .selectAll()
         .where('participant', '=', id)
         .orderBy('received')
+        .orderBy('id')
         .execute();
       yield rows.map((own) => ({ ...own, received: isoTime(own.received) }));
     },

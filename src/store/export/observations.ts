@@ -22,6 +22,7 @@ function tableOf(kind: Tables['observations']['kind'], file: string, columns: st
         .where('participant', '=', id)
         .where('kind', '=', kind)
         .orderBy('time')
+        .orderBy('id')
         .execute();
       yield rows.map(rowOf);
     },
@@ -47,6 +48,7 @@ export const OBSERVATION_TABLES = {
         .selectAll()
         .where('participant', '=', id)
         .orderBy('time')
+        .orderBy('id')
         .execute();
       yield rows.map((own) => {
         const { kind, time, value, body }: Tables['observations'] = JSON.parse(own.former);

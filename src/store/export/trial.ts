@@ -79,6 +79,7 @@ export const TRIAL_TABLES = {
         .selectAll()
         .where('participant', '=', id)
         .orderBy('time')
+        .orderBy('id')
         .execute();
       yield rows.map((own) => ({
         ...own,

@@ -1,6 +1,8 @@
 // Reading a study's every row takes seconds, so the dashboard reads a tally of each person's days.
+
 import { setImmediate } from 'node:timers/promises';
 import { type ExpressionBuilder, sql } from 'kysely';
+import { forPeople } from '../locking.ts';
 import { personFrom } from '../participants.ts';
 import { protocolOf, type Versioned } from '../studies.ts';
 import type { Db, Tables } from '../tables.ts';
@@ -88,7 +90,8 @@ export async function refreshTallies(db: Db, study: string, now: number, only?: 
   for (const [kind, size] of Object.entries(PEOPLE_PER_COMMIT)) {
     const ids = behind.filter(({ counted }) => (counted === null) === (kind === 'first')).map(({ id }) => id);
     for (let start = 0; start < ids.length; start += size) {
-      await db.transaction().execute((own) => refreshSome(own, ids.slice(start, start + size), current, now));
+      const some = ids.slice(start, start + size);
+      await forPeople(db, some, (own) => refreshSome(own, some, current, now));
       await setImmediate();
     }
   }

@@ -1,0 +1,12 @@
+import type { Db } from './tables.ts';
+
+/** The first process to ask gives the value, and every other gets that one. */
+export async function agreedValue<T>(db: Db, name: string, offer: T): Promise<T> {
+  await db
+    .insertInto('server_state')
+    .values({ name, value: JSON.stringify(offer) })
+    .onConflict((on) => on.doNothing())
+    .execute();
+  const kept = db.selectFrom('server_state').select('value').where('name', '=', name);
+  return JSON.parse((await kept.executeTakeFirstOrThrow()).value);
+}
