@@ -50,17 +50,25 @@ function withCookies({ headers }: Request, from: Response): Response {
   return new Response(null, { status: 204, headers: new Headers(cookies) });
 }
 
-export function openSessions({ db, folder }: Store): Sessions {
+/**
+ * Session tokens are stored as they are, so the key that makes cookies of them must not be in the database. One
+ * server keeps it in memory. Several work it out from the passwords that they share.
+ */
+async function keyOf({ db, location: { database, objects } }: Store): Promise<string> {
+  if (!isPostgres(db)) return newToken();
+  const passwords = [database, objects].map((address) => URL.parse(address)?.password);
+  return hashOf(JSON.stringify([await agreedValue(db, 'session salt', newToken()), passwords]));
+}
+
+export function openSessions(store: Store): Sessions {
+  const { db, folder } = store;
   // A browser shares cookies between ports, and the demo may be running beside a real study.
   const prefix = isPostgres(db) ? 'unlit-service' : `unlit-${hashOf(resolve(folder)).slice(0, 8)}`;
-  // Session tokens are stored as they are, so the key that makes cookies of them is stored only if servers must share it.
-  const keyOf = async (): Promise<string> =>
-    isPostgres(db) ? agreedValue(db, 'session key', newToken()) : newToken();
   let loaded: Auth | undefined;
   // It is slow to load, and most commands never need it.
   async function auth(): Promise<Auth> {
     if (loaded) return loaded;
-    const [{ createAuth }, key] = await Promise.all([import('./auth.node.ts'), keyOf()]);
+    const [{ createAuth }, key] = await Promise.all([import('./auth.node.ts'), keyOf(store)]);
     loaded ??= createAuth(db, prefix, key);
     return loaded;
   }
