@@ -1,3 +1,4 @@
+import { forForums } from '../../store/locking.ts';
 import { z } from 'zod';
 import { UnlitError } from '../../core/errors.ts';
 import { parseOptions } from '../../core/options.ts';
@@ -5,7 +6,6 @@ import { Random } from '../../core/random.ts';
 import { STATUSES, type Status } from '../../core/records.ts';
 import { HOUR } from '../../core/time.ts';
 import { audit } from '../../store/audit.node.ts';
-import { alone } from '../../store/community/communities.ts';
 import { gatherPosts, takePosts } from '../../store/community/importing.node.ts';
 import { addLabel } from '../../store/community/labelling.ts';
 import { setMember } from '../../store/community/members.ts';
@@ -85,7 +85,7 @@ export async function loadSimulatedForum(
         'Load it into a study with simulated: true.',
       );
     await takePosts(store.db, study, { ...gathered, posts, joined });
-    await alone(store.db, async (db) => {
+    await forForums(store.db, async (db) => {
       const optIn = { opted_in: now, opted_in_by: COMMAND_LINE, opted_in_how: 'Simulated' };
       for (const author of willing) await setMember(db, study, author, optIn);
       await simulateCoders(db, study, truths, now);

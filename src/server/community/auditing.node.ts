@@ -1,5 +1,5 @@
 import { audit } from '../../store/audit.node.ts';
-import { alone } from '../../store/community/communities.ts';
+import { forForums } from '../../store/locking.ts';
 import type { Db } from '../../store/tables.ts';
 import type { Call } from '../route.ts';
 
@@ -10,7 +10,7 @@ export function audited<T>(
   work: (db: Db, study: string) => Promise<T>,
   participant?: string,
 ): Promise<T> {
-  return alone(store.db, async (db) => {
+  return forForums(store.db, async (db) => {
     const result = await work(db, params.study);
     await audit(db, now(), { actor: caller.name, action, study: params.study, participant });
     return result;

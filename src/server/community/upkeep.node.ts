@@ -4,15 +4,10 @@ import { messageOf } from '../../core/errors.ts';
 import { Pool } from '../../core/pool.node.ts';
 import { MINUTE } from '../../core/time.ts';
 import { audit } from '../../store/audit.node.ts';
-import {
-  alone,
-  type CommunityRow,
-  NO_MODEL,
-  noteChange,
-  setCommunity,
-} from '../../store/community/communities.ts';
+import { type CommunityRow, NO_MODEL, noteChange, setCommunity } from '../../store/community/communities.ts';
 import { linksOf } from '../../store/community/links.ts';
 import { unlink } from '../../store/community/members.ts';
+import { forForums } from '../../store/locking.ts';
 import { activeModels } from '../../store/models.node.ts';
 import type { Db } from '../../store/tables.ts';
 import type { Chore, Services } from '../route.ts';
@@ -98,7 +93,7 @@ export function upkeep(services: Services): Chore {
         .select(['study', 'changes', 'refreshed', 'scored_with'])
         .execute();
       for (const { study, ...own } of communities) {
-        await alone(store.db, (db) => dropEndedLinks(db, study, now()));
+        await forForums(store.db, (db) => dropEndedLinks(db, study, now()));
         const model = await activePostsModel(store.db, study);
         const failure = failures.get(study);
         if (!isBehind(own, model) || (failure?.model === model && now() - failure.time < RETRY_AFTER))

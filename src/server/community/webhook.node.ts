@@ -1,10 +1,11 @@
 import { createHmac, timingSafeEqual } from 'node:crypto';
 import { z } from 'zod';
 import { MINUTE } from '../../core/time.ts';
-import { alone, findCommunity, setCommunity } from '../../store/community/communities.ts';
+import { findCommunity, setCommunity } from '../../store/community/communities.ts';
 import { receive, retitle } from '../../store/community/receiving.node.ts';
 import { closeThread } from '../../store/community/removing.node.ts';
 import type { News } from '../../store/community/verdict.ts';
+import { forForums } from '../../store/locking.ts';
 import type { Db } from '../../store/tables.ts';
 import {
   type DiscoursePost,
@@ -89,7 +90,7 @@ export const webhookRoutes = [
       }
       const { post, topic } = deliveryIn(body);
       const name = request.headers.get('x-discourse-event') ?? '';
-      await alone(store.db, async (db) => {
+      await forForums(store.db, async (db) => {
         if (post) await takePost(db, study, post, name);
         else if (topic?.archetype === PRIVATE) await closeThread(db, study, threadOf(topic.id), 'private');
         else if (topic?.title && name === 'topic_edited')

@@ -1,6 +1,5 @@
-import { sql } from 'kysely';
 import { DAY } from '../../core/time.ts';
-import { isPostgres } from '../dialects.ts';
+import { forForums } from '../locking.ts';
 import type { Db, Tables } from '../tables.ts';
 
 export type CommunityRow = Tables['communities'];
@@ -25,19 +24,10 @@ export function* inBatches<T>(items: readonly T[], size = 250): Generator<T[]> {
   for (let start = 0; start < items.length; start += size) yield items.slice(start, start + size);
 }
 
-/** A transaction beside which no other changes a community. SQLite's are all like that. */
-export function alone<T>(db: Db, work: (db: Db) => Promise<T>): Promise<T> {
-  return db.transaction().execute(async (transaction) => {
-    if (isPostgres(db))
-      await sql`select pg_advisory_xact_lock(hashtext('unlit communities'))`.execute(transaction);
-    return work(transaction);
-  });
-}
-
 /** A long job's transaction. It then rests as long, or the server's own writes would never get the lock. */
 export async function inTurn<T>(db: Db, work: (db: Db) => Promise<T>): Promise<T> {
   const started = performance.now();
-  const result = await alone(db, work);
+  const result = await forForums(db, work);
   await new Promise((resolve) => setTimeout(resolve, performance.now() - started));
   return result;
 }
