@@ -23,17 +23,31 @@ export interface Deployed {
 const prefixOf = (id: string): string => `models/${id}/`;
 const isInBucket = ({ location }: Store): boolean => location.objects !== FOLDER;
 
-/** The model's folder on this machine. One in a bucket is copied here once, since a model never changes. */
-export async function modelFolder(store: Store, id: string): Promise<string> {
-  const folder = join(store.folder, prefixOf(id));
-  if (!isInBucket(store) || existsSync(folder)) return folder;
+async function fetchModel({ blobs }: Store, id: string, folder: string): Promise<void> {
   const files: Files = {};
-  for await (const { key } of store.blobs.list(prefixOf(id)))
-    files[partsOf(key).slice(2).join('/')] = (await readBlob(store.blobs, key)) ?? null;
+  for await (const { key } of blobs.list(prefixOf(id)))
+    files[partsOf(key).slice(2).join('/')] = (await readBlob(blobs, key)) ?? null;
   if (Object.keys(files).length === 0)
     throw new UnlitError('failed', `The model ${id} is not in the bucket.`, 'Check the bucket’s address.');
   await mkdir(dirname(folder), { recursive: true, mode: 0o700 });
-  await writeFolder(folder, files);
+  await writeFolder(folder, files).catch((error: unknown) => {
+    // Another process may have got there first.
+    if (!existsSync(folder)) throw error;
+  });
+}
+
+/** By folder, since every phone of a study asks for a new model at once. */
+const fetching = new Map<string, Promise<void>>();
+
+/** The model's folder on this machine. One in a bucket is copied here once, since a model never changes. */
+export async function modelFolder(store: Store, id: string): Promise<string> {
+  const folder = join(store.folder, 'models', id);
+  if (isInBucket(store) && !existsSync(folder) && !fetching.has(folder))
+    fetching.set(
+      folder,
+      fetchModel(store, id, folder).finally(() => fetching.delete(folder)),
+    );
+  await fetching.get(folder);
   return folder;
 }
 

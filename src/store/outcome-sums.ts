@@ -19,16 +19,19 @@ export interface OutcomeSums {
 const SUMS = sql`count(*) as people, sum(risk) as risk, sum(n) as n, sum(y) as y,
   sum(n * n) as nn, sum(n * y) as ny, sum(y * y) as yy`;
 
-/** It reads only the index `decisions_with_outcomes`, whose expression this must repeat. */
+/**
+ * It reads only the index `decisions_with_outcomes`, whose expression this must repeat. Without the nudge,
+ * PostgreSQL would round a half to even.
+ */
 export async function outcomeSums(db: Db, study: string, protocolVersions: number[]): Promise<OutcomeSums[]> {
   const { rows } = await sql<OutcomeSums>`
     with banded as materialized (
-      select model, floor(risk * 20 + 0.5) as band, participant,
+      select model, round(risk * 20 + 1e-9) as band, participant,
         cast(count(*) as double precision) as n, sum(outcome) as y, sum(risk) as risk
       from decisions
       where study = ${study} and outcome is not null and model is not null
         and protocol_version in (${sql.join(protocolVersions)})
-      group by model, floor(risk * 20 + 0.5), participant
+      group by model, round(risk * 20 + 1e-9), participant
     ), whole as (
       select model, sum(n) as n, sum(y) as y, sum(risk) as risk from banded group by model, participant
     )

@@ -19,7 +19,7 @@ export async function up(db: Kysely<unknown>): Promise<void> {
   await createTables(db, TABLES, INDEXES);
   // Holds all that live calibration reads, in the order in which it groups it.
   await sql`create index decisions_with_outcomes
-    on decisions (study, model, (floor(risk * 20 + 0.5)), participant, protocol_version, risk, outcome)
+    on decisions (study, model, (round(risk * 20 + 1e-9)), participant, protocol_version, risk, outcome)
     where outcome is not null`.execute(db);
   // Until now each model was deployed from the command line, and replaced the one before it.
   await sql`insert into model_versions (model, study, kind, version, maker, turn)
