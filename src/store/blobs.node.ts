@@ -48,24 +48,26 @@ export function folderBlobs(root: string): Blobs {
       else if (found && !name.endsWith(UNFINISHED)) yield { key: prefix + name, size: found.size };
     }
   }
+  async function write(key: string, content: Uint8Array | Blob): Promise<void> {
+    const staged = `${pathOf(key)}.${crypto.randomUUID()}${UNFINISHED}`;
+    await mkdir(dirname(staged), { recursive: true, mode: 0o700 });
+    try {
+      const source = Readable.from(content instanceof Blob ? content.stream() : [content]);
+      await pipeline(source, createWriteStream(staged, { flush: true, mode: 0o600 }));
+      await rename(staged, pathOf(key));
+    } finally {
+      await rm(staged, { force: true });
+    }
+    const parts = partsOf(key);
+    for (let depth = parts.length - 1; depth >= 0; depth--)
+      await syncFolder(join(root, ...parts.slice(0, depth)));
+  }
   return {
-    async put(key, content) {
-      const staged = `${pathOf(key)}.${crypto.randomUUID()}${UNFINISHED}`;
-      await mkdir(dirname(staged), { recursive: true, mode: 0o700 });
-      try {
-        const source = Readable.from(content instanceof Blob ? content.stream() : [content]);
-        await pipeline(source, createWriteStream(staged, { flush: true, mode: 0o600 }));
-        await rename(staged, pathOf(key));
-      } finally {
-        await rm(staged, { force: true });
-      }
-      const parts = partsOf(key);
-      for (let depth = parts.length - 1; depth >= 0; depth--)
-        await syncFolder(join(root, ...parts.slice(0, depth)));
-    },
+    // Its folder may be removed under it.
+    put: (key, content) => write(key, content).catch((error) => unlessMissing(error) ?? write(key, content)),
     get: async (key) => (await open(pathOf(key)).catch(unlessMissing))?.createReadStream(),
     list,
-    remove: async (prefix) => rm(pathOf(prefix), { recursive: true, force: true }),
+    remove: async (prefix) => rm(pathOf(prefix), { recursive: true, force: true, maxRetries: 5 }),
   };
 }
 

@@ -1,4 +1,3 @@
-import { forForums } from '../../store/locking.ts';
 import { z } from 'zod';
 import { UnlitError } from '../../core/errors.ts';
 import { parseOptions } from '../../core/options.ts';
@@ -10,6 +9,7 @@ import { gatherPosts, takePosts } from '../../store/community/importing.node.ts'
 import { addLabel } from '../../store/community/labelling.ts';
 import { setMember } from '../../store/community/members.ts';
 import { refreshCommunity } from '../../store/community/refresh.node.ts';
+import { forForums } from '../../store/locking.ts';
 import { dataOptions } from '../../store/options.ts';
 import { COMMAND_LINE } from '../../store/staff.node.ts';
 import { withStore } from '../../store/store.node.ts';

@@ -1,6 +1,6 @@
 import { activeModels } from '../../store/models.node.ts';
-import type { Person } from '../../store/participants.ts';
-import { removePhoto, savePhoto } from '../../store/photo-files.node.ts';
+import { findPerson, type Person } from '../../store/participants.ts';
+import { removePhoto, removePhotos, savePhoto } from '../../store/photo-files.node.ts';
 import type { Store } from '../../store/store.node.ts';
 import { queuePhoto } from '../../store/unscored.ts';
 import { mayCollect } from '../../trial/consent.ts';
@@ -31,8 +31,9 @@ export async function storeFile(store: Store, person: Person, id: string, base64
   return jpeg !== undefined;
 }
 
-/** Removes those of them that the transaction did not keep. */
+/** Removes those of them that the transaction did not keep, or that an erasure came too early for. */
 export async function dropUnkept(store: Store, person: Person, ids: ReadonlySet<string>): Promise<void> {
+  if (ids.size > 0 && !(await findPerson(store.db, person.id))) return removePhotos(store, person.id);
   for (const id of ids) {
     const row = await store.db
       .selectFrom('photos')
