@@ -1,6 +1,6 @@
 import { type ReactNode, useState } from 'react';
 import type { Catalogue } from '../../../../server/monitoring/export/routes.node.ts';
-import { Card, Empty, Field, Table, useStudy } from '../../kit.ts';
+import { Card, Empty, Field, inWords, Table, useStudy } from '../../kit.ts';
 
 export function Dictionary({ tables }: Catalogue): ReactNode {
   const { api, version } = useStudy();
@@ -41,13 +41,12 @@ export function Dictionary({ tables }: Catalogue): ReactNode {
           },
           {
             header: 'Meaning',
-            cell: ({ meaning, values, survey, protocol_versions }) => (
+            cell: ({ meaning, type, unit, values, survey, protocol_versions }) => (
               <>
                 <p>{meaning}</p>
                 <small className="soft">
                   {[
-                    values,
-                    survey && `Asked in ${survey}`,
+                    inWords(type), unit, values, survey && `Asked in ${survey}`,
                     version > 1 && survey && `protocol ${protocol_versions}`,
                   ]
                     .filter(Boolean)
@@ -56,7 +55,6 @@ export function Dictionary({ tables }: Catalogue): ReactNode {
               </>
             ),
           },
-          { header: 'Type', cell: ({ type, unit }) => (unit ? `${type}, ${unit}` : type) },
         ]}
       />
     </Card>

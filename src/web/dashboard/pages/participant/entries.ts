@@ -10,6 +10,8 @@ export interface Entry {
   what: string;
   details: string[];
   answers?: Timeline['surveys'][number]['answers'];
+  /** What raised the risk. */
+  reasons?: string[];
   /** A decision point at which nothing happened. */
   isRoutine?: boolean;
 }
@@ -63,7 +65,6 @@ export function pointEntry(point: Timeline['points'][number], showsAssignments: 
   const details = [
     why !== 'Randomised' && why,
     risk !== null && `Risk ${percent(risk)}${against}`,
-    ...reasons.map((text) => text.replace(/\.$/, '')),
     message?.delivery && DELIVERIES[message.delivery],
     message && (message.opened ? 'Opened' : 'Not opened'),
     typeof message?.helped === 'boolean' && `They said that it ${message.helped ? 'helped' : 'did not help'}`,
@@ -73,7 +74,7 @@ export function pointEntry(point: Timeline['points'][number], showsAssignments: 
     : randomised && !showsAssignments
       ? 'Randomised'
       : 'No message';
-  return { time, wall, what, details: details.filter((own) => own) as string[], isRoutine: !randomised };
+  return { time, wall, what, details: details.filter((own) => own) as string[], reasons, isRoutine: !randomised };
 }
 
 /** In order. Routine points in a row with one reason become one entry. */

@@ -78,7 +78,7 @@ export function Observations({
     const path = `${api}/observations/${own.id}/corrections`;
     const button = { small: true, disabled: isLocked };
     return (
-      <div className="row changes">
+      <div className="row trailing">
         <Confirm
           {...{ ...button, label: 'Correct', title: `Correct ${one}`, confirm: 'Save' }}
           onConfirm={({ reason, ...values }) => post(path, { reason, entry: entryFrom(kind, values) })}

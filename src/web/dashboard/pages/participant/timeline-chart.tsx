@@ -58,10 +58,10 @@ export function TimelineChart({
     (_, index) => new Date(first * DAY + index * step),
   );
   const frame = { marginLeft: 68, marginRight: 10 };
-  const x = { type: 'utc', domain: [first, first + days].map((day) => new Date(day * DAY)) } as const;
+  const x = { type: 'utc', label: null, domain: [first, first + days].map((day) => new Date(day * DAY)) } as const;
   const marks = marksOf(timeline);
   return (
-    <div className="timeline">
+    <div >
       {known.length > 0 && (
         <Chart
           alt={`Estimated risk of smoking at ${counted(known.length, 'decision point')}, at most ${percent(Math.max(...known))}`}
@@ -77,7 +77,7 @@ export function TimelineChart({
               gridX(ticks),
               gridY({ ticks: 3 }),
               ruleY([0]),
-              areaY(risks, { x: 'x', y: 'risk', fill: SERIES[0], fillOpacity: 0.15 }),
+              areaY(risks, { x: 'x', y1: 0, y2: 'risk', fill: SERIES[0], fillOpacity: 0.15 }),
               lineY(risks, {
                 x: 'x',
                 y: 'threshold',
@@ -116,7 +116,7 @@ export function TimelineChart({
               fill: 'fill',
               stroke: 'stroke',
             }),
-            tip(marks, pointer({ x: 'x', y: 'lane', title: 'title', textOverflow: undefined })),
+            tip(marks, pointer({ x: 'x', y: 'lane', title: 'title' })),
           ],
         })}
       />

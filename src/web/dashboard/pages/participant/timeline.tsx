@@ -34,11 +34,17 @@ function within(timeline: Timeline, day: number): Timeline {
   };
 }
 
-function Happening({ what, details, answers, isRoutine }: Entry): ReactNode {
+function Happening({ what, details, answers, reasons, isRoutine }: Entry): ReactNode {
   return (
     <>
       <p className={isRoutine ? 'soft' : 'happening'}>{what}</p>
       <small className="soft">{details.join(' · ')}</small>
+      {reasons && reasons.length > 0 && (
+        <details>
+          <summary>What raised the risk</summary>
+          {reasons.join(' ')}
+        </details>
+      )}
       {answers && answers.length > 0 && (
         <details>
           <summary>Answers</summary>

@@ -16,7 +16,7 @@ export function Choice<Id extends string | number>({
   onChange,
 }: ChoiceProps<Id>): ReactNode {
   return (
-    <fieldset className="row choice" aria-label={label}>
+    <fieldset className="row chips" aria-label={label}>
       {options.map(([id, words]) => (
         <button key={id} type="button" aria-pressed={id === value} onClick={() => onChange(id)}>
           {words}

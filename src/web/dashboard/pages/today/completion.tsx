@@ -49,7 +49,7 @@ export function SurveyCompletionCard({ people, surveys }: Today): ReactNode {
           options={(width) => ({
             height: 150,
             marginLeft: 44,
-            x: { type: 'utc', ticks: Math.min(shares.length - 1, width / 110) },
+            x: { type: 'utc', label: null, ticks: Math.min(shares.length - 1, width / 110) },
             y: { label: null, domain: [0, 1], ticks: 2, tickFormat: '%', tickSize: 0 },
             marks: [
               gridY({ ticks: 2 }),

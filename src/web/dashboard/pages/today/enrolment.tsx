@@ -27,11 +27,11 @@ export function Enrolment({ people, now }: { people: PersonRow[]; now: number })
         alt={`People enrolled over time, rising to ${people.length}`}
         options={(width) => ({
           height: 150,
-          x: { type: 'utc', ticks: width / 110 },
+          x: { type: 'utc', label: null, ticks: width / 110 },
           y: { label: null, ticks: Math.min(3, people.length), tickFormat: 'd', tickSize: 0 },
           marks: [
             gridY({ ticks: Math.min(3, people.length) }),
-            areaY(steps, { ...line, fill: SERIES[2], fillOpacity: 0.15 }),
+            areaY(steps, { x: 'x', y1: 0, y2: 'y', curve: line.curve, fill: SERIES[2], fillOpacity: 0.15 }),
             lineY(steps, { ...line, stroke: SERIES[2] }),
             ruleY([0]),
           ],

@@ -52,7 +52,7 @@ export function Completed({ of }: { of: Completion }): ReactNode {
   return (
     <>
       {percent(of.answered / of.asked)}{' '}
-      <small className="soft nowrap">
+      <small className="soft nowrap out-of">
         {whole(of.answered)} of {whole(of.asked)}
       </small>
     </>
