@@ -127,9 +127,12 @@ test('evaluate reads an export unchanged, and finds what was planted in photo fe
     expect((await person.send(...records.flat())).rejected).toEqual([]);
   }
   const out = await server.exported();
-  expect(
-    (await evaluate('photos', out, { folds: 3, ablation: false, personalDays: 0, epochs: 10 })).auc,
-  ).toBeGreaterThan(0.9);
+  const parquet = folderWith();
+  await exportStudy({ data: server.data, out: parquet, format: 'parquet' });
+  const photosIn = async (study) => (await evaluate('photos', study, { folds: 3, ablation: false, personalDays: 0, epochs: 10 })).auc;
+  const auc = await photosIn(out);
+  expect([auc > 0.9, await photosIn(parquet)]).toEqual([true, auc]);
+  expect((await check(parquet)).sensors).toEqual({ ...(await check(out)).sensors });
   expect((await evaluate('sensors', out, { folds: 3, model: 'trees' })).auc).toBeGreaterThan(0.9);
   await server.close();
 });

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { crc32 } from 'node:zlib';
 import Papa from 'papaparse';
 import { afterAll, beforeAll, expect, test, vi } from 'vitest';
-import { check } from '../src/api/index.node.ts';
+import { check, effect } from '../src/api/index.node.ts';
 import { exportStudy } from '../src/server/index.node.ts';
 import { entriesOf, typeOf } from '../src/store/export/dictionary.ts';
 import { EXPORT_TABLES } from '../src/store/export/source.ts';
@@ -112,6 +112,12 @@ test('every table holds the same in both formats, with real types in Parquet', a
   close();
   const [fromCsv, fromParquet] = [await check(csv), await check(parquet)];
   expect([fromParquet.people, fromParquet.warnings]).toEqual([fromCsv.people, []]);
+});
+
+test('effect reads either format alike', async () => {
+  const [fromCsv, fromParquet] = await Promise.all([csv, parquet].map((own) => effect(own, { method: 'wcls', controls: [] })));
+  expect(fromCsv.effects[0].se).toBeGreaterThan(0);
+  expect(fromParquet.effects).toEqual(fromCsv.effects);
 });
 
 test('the library writes the same Parquet folder, and a single table is that table', async () => {

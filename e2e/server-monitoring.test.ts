@@ -184,7 +184,8 @@ describe('a running trial', () => {
     );
     expect(await deeds()).toContain('view assignments');
 
-    const { surveys } = await get(`${one}/timeline?assignments=true`);
+    const { surveys, points } = await get(`${one}/timeline?assignments=true`);
+    expect(points.flatMap(({ reasons }) => reasons).join()).not.toContain('You smoked');
     expect(surveys.filter(({ status }) => status === 'answered').map(({ answers }) => answers)).toEqual(
       Array(4).fill(null),
     );
@@ -270,6 +271,7 @@ describe('a running trial', () => {
       { answer: 'Yes' },
     ]);
     expect(points.map(({ why }) => why)).not.toContain('Randomised');
+    expect(points.flatMap(({ reasons }) => reasons).join()).toContain('You smoked');
   });
 
   test('an erased person leaves every count', async () => {

@@ -12,7 +12,7 @@ export const MOMENT = {
 
 /**
  * The trial template at 21:10 in London on the day after quitting, with every point that can be randomised. Each
- * person has logged a cigarette in the baseline, answered "smoked" to each outcome survey, and rated each message.
+ * person has logged a cigarette in the baseline, answered each outcome survey (the first two with yes), and rated each message.
  */
 export async function runningTrial({
   people: count = 2,
@@ -35,14 +35,14 @@ export async function runningTrial({
     server.clock.set(JOINED + 8 * DAY + hour * HOUR);
     await server.tick();
     server.clock.advance(MINUTE);
-    for (const person of people) {
+    for (const [index, person] of people.entries()) {
       const { prompts, support } = await person.refresh();
       const now = server.clock.now();
       const open = prompts.filter(
         ({ survey, due, expires }) => survey === 'outcome' && due <= now && now < expires,
       );
       await person.send(
-        ...open.map(({ id }) => answersTo('outcome', { smoked: true }, { prompt: id })),
+        ...open.map(({ id }) => answersTo('outcome', { smoked: hour < 4 || (hour + index) % 3 === 0 }, { prompt: id })),
         ...support.sent.map(({ id }) => ({ kind: 'support', action: 'rated', support: id, helped: true })),
       );
     }

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { percent } from '../../core/text.ts';
 import { DAY } from '../../core/time.ts';
-import type { Reason } from '../../signals/risk/cues.ts';
+import type { Cue, Reason } from '../../signals/risk/cues.ts';
 import type { Person } from '../../store/participants.ts';
 import { MESSAGE_ONLY } from '../../store/prompts.ts';
 import { eventsOf, recordsOf, type Stored } from '../../store/records.ts';
@@ -24,6 +24,9 @@ interface Week extends Pick<Timeline, 'first' | 'blinded' | 'showsAssignments'> 
   protocols: Protocol[];
   now: number;
 }
+
+/** Their sentences can say that the person smoked, which an outcome survey may have told. */
+const TELLING_CUES: Cue[] = ['recent_lapse', 'other'];
 
 /** Instants that take in the week in any zone. */
 function boundsOf({ first }: Week): [number, number] {
@@ -49,7 +52,7 @@ function whyOf({ reason, treated, probability }: Tables['decisions'], showsAssig
 }
 
 async function pointsOf(week: Week): Promise<Timeline['points']> {
-  const { db, person, protocols, showsAssignments } = week;
+  const { db, person, protocols, blinded, showsAssignments } = week;
   const [from, until] = boundsOf(week);
   const rows = await db
     .selectFrom('decisions')
@@ -60,6 +63,7 @@ async function pointsOf(week: Week): Promise<Timeline['points']> {
     .execute();
   const points = rows.map((row) => {
     const { due: time, risk, threshold, reason, delivery, opened, helped } = row;
+    const reasons: Reason[] = JSON.parse(row.reasons ?? '[]');
     const messages = protocols[row.protocol_version - 1].intervention?.messages;
     const text = messages?.find(({ id }) => id === row.message)?.text ?? String(row.message);
     const message = {
@@ -70,7 +74,7 @@ async function pointsOf(week: Week): Promise<Timeline['points']> {
     };
     return {
       ...{ time, risk, threshold },
-      reasons: JSON.parse(row.reasons ?? '[]').map((own: Reason) => own.text),
+      reasons: reasons.filter(({ cue }) => !blinded || !TELLING_CUES.includes(cue)).map((own) => own.text),
       // The control arm is marked only where the person would otherwise have been randomised.
       randomised: reason === null || (reason === 'control_arm' && !showsAssignments),
       why: whyOf(row, showsAssignments),
