@@ -115,7 +115,9 @@ test('every table holds the same in both formats, with real types in Parquet', a
 });
 
 test('effect reads either format alike', async () => {
-  const [fromCsv, fromParquet] = await Promise.all([csv, parquet].map((own) => effect(own, { method: 'wcls', controls: [] })));
+  const [fromCsv, fromParquet] = await Promise.all(
+    [csv, parquet].map((own) => effect(own, { method: 'wcls', controls: [] })),
+  );
   expect(fromCsv.effects[0].se).toBeGreaterThan(0);
   expect(fromParquet.effects).toEqual(fromCsv.effects);
 });

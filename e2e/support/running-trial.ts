@@ -42,7 +42,9 @@ export async function runningTrial({
         ({ survey, due, expires }) => survey === 'outcome' && due <= now && now < expires,
       );
       await person.send(
-        ...open.map(({ id }) => answersTo('outcome', { smoked: hour < 4 || (hour + index) % 3 === 0 }, { prompt: id })),
+        ...open.map(({ id }) =>
+          answersTo('outcome', { smoked: hour < 4 || (hour + index) % 3 === 0 }, { prompt: id }),
+        ),
         ...support.sent.map(({ id }) => ({ kind: 'support', action: 'rated', support: id, helped: true })),
       );
     }

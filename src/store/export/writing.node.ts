@@ -50,7 +50,11 @@ export async function* personText(
     }
     yield ']';
   }
-  const links = await store.db.selectFrom('forum_links').select('author').where('participant', '=', person.id).execute();
+  const links = await store.db
+    .selectFrom('forum_links')
+    .select('author')
+    .where('participant', '=', person.id)
+    .execute();
   yield `},"forum_names":${JSON.stringify(links.map(({ author }) => author))},"photos":{`;
   for (const [index, id] of (await photosOf(store, person)).entries())
     yield `${index > 0 ? ',' : ''}\n"${photoFile(person.id, id)}":"${(await readPhoto(store, person.id, id)).toString('base64')}"`;

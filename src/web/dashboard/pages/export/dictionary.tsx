@@ -46,7 +46,10 @@ export function Dictionary({ tables }: Catalogue): ReactNode {
                 <p>{meaning}</p>
                 <small className="soft">
                   {[
-                    inWords(type), unit, values, survey && `Asked in ${survey}`,
+                    inWords(type),
+                    unit,
+                    values,
+                    survey && `Asked in ${survey}`,
                     version > 1 && survey && `protocol ${protocol_versions}`,
                   ]
                     .filter(Boolean)

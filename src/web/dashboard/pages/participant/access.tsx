@@ -1,5 +1,4 @@
 import { type ReactNode, useState } from 'react';
-import { renderSVG } from 'uqr';
 import { allOf } from '../../../../core/text.ts';
 import {
   Button,
@@ -17,6 +16,7 @@ import {
   useOrigin,
   useStudy,
 } from '../../kit.ts';
+import { Qr } from '../../ui/qr.tsx';
 import type { Subject } from './subject.ts';
 
 function Reissue({ api }: Subject): ReactNode {
@@ -39,10 +39,7 @@ function Reissue({ api }: Subject): ReactNode {
         <Dialog title="Their new access" onClose={() => setCode('')}>
           <p>Give it to them alone: it opens all their data. It cannot be shown again.</p>
           <div className="stack recovery">
-            <img
-              src={`data:image/svg+xml,${encodeURIComponent(renderSVG(link, { border: 4 }))}`}
-              alt="QR code of the link"
-            />
+            <Qr text={link} alt="QR code of the link" />
             <code>{link}</code>
           </div>
           <div className="row">

@@ -74,7 +74,14 @@ export function pointEntry(point: Timeline['points'][number], showsAssignments: 
     : randomised && !showsAssignments
       ? 'Randomised'
       : 'No message';
-  return { time, wall, what, details: details.filter((own) => own) as string[], reasons, isRoutine: !randomised };
+  return {
+    time,
+    wall,
+    what,
+    details: details.filter((own) => own) as string[],
+    reasons,
+    isRoutine: !randomised,
+  };
 }
 
 /** In order. Routine points in a row with one reason become one entry. */

@@ -58,10 +58,14 @@ export function TimelineChart({
     (_, index) => new Date(first * DAY + index * step),
   );
   const frame = { marginLeft: 68, marginRight: 10 };
-  const x = { type: 'utc', label: null, domain: [first, first + days].map((day) => new Date(day * DAY)) } as const;
+  const x = {
+    type: 'utc',
+    label: null,
+    domain: [first, first + days].map((day) => new Date(day * DAY)),
+  } as const;
   const marks = marksOf(timeline);
   return (
-    <div >
+    <div>
       {known.length > 0 && (
         <Chart
           alt={`Estimated risk of smoking at ${counted(known.length, 'decision point')}, at most ${percent(Math.max(...known))}`}
