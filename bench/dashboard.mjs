@@ -7,6 +7,7 @@ import { setTimeout } from 'node:timers/promises';
 import { promisify } from 'node:util';
 import { median } from '../dist/core/numbers.js';
 import { setStaff } from '../dist/server/index.node.js';
+import { keepFigures } from '../dist/server/results/kept.node.js';
 import { withStore } from '../dist/store/store.node.js';
 import { refreshTallies } from '../dist/store/tallies/tallies.node.js';
 import { script, WORK } from './harness.mjs';
@@ -41,9 +42,6 @@ async function withCopy(people, use) {
   cpSync(await largeStudy(people), data, { recursive: true });
   const token = await setStaff('Ada', { data, role: 'admin' });
   await setStaff('Ada', { data, role: 'unblinded', study: STUDY });
-  const started = performance.now();
-  await withStore(data, ({ db }) => refreshTallies(db, STUDY, END));
-  const counting = (performance.now() - started) / 1000;
   const offset = END - Date.now();
 
   async function serving(work) {
@@ -78,7 +76,7 @@ async function withCopy(people, use) {
       await once(child, 'close');
     }
   }
-  return use(serving, counting).finally(() => rmSync(data, { recursive: true, force: true }));
+  return use(serving, data).finally(() => rmSync(data, { recursive: true, force: true }));
 }
 
 async function timed(work) {
@@ -90,7 +88,10 @@ async function timed(work) {
 const ms = (value) => `${value.toFixed(0).padStart(5)} ms`;
 
 export function dashboard() {
-  return withCopy(PEOPLE, async (serving, counting) => {
+  return withCopy(PEOPLE, async (serving, data) => {
+    // A running server keeps both up to date, so they are on disk when it starts.
+    const prepared = (work) => timed(() => withStore(data, ({ db }) => work(db, STUDY, END)));
+    const [counting, figuring] = [await prepared(refreshTallies), await prepared(keepFigures)];
     console.log(
       `\nEach page's data: ${PEOPLE} simulated people over 90 days, with ${UPLOADS_A_SECOND} uploads a second\n  ${''.padEnd(22)}after a start    median   slowest`,
     );
@@ -109,7 +110,9 @@ export function dashboard() {
       slowest = Math.max(slowest, ...times);
     }
     console.log(`  Target ${TARGET_MS} ms: ${slowest <= TARGET_MS ? 'met' : 'missed'}`);
-    console.log(`  Counting everyone's days from nothing, once after an upgrade: ${counting.toFixed(1)} s`);
+    console.log(
+      `  Done beforehand, as once after an upgrade: everyone's days in ${(counting / 1000).toFixed(1)} s, and the trial's figures in ${(figuring / 1000).toFixed(1)} s`,
+    );
   });
 }
 
@@ -124,7 +127,8 @@ async function memoryOf(pid) {
 export async function exporting() {
   console.log(`\nExport of a simulated 90-day trial as a zip, with ${UPLOADS_A_SECOND} uploads a second`);
   for (const people of [PEOPLE / 4, PEOPLE])
-    await withCopy(people, async (serving) => {
+    await withCopy(people, async (serving, data) => {
+      await withStore(data, ({ db }) => refreshTallies(db, STUDY, END));
       for (const format of ['csv', 'parquet']) {
         let [peaks, bytes] = [[0, 0], undefined];
         const { result, waits } = await serving(async (call, pid) => {

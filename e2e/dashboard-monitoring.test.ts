@@ -1,9 +1,10 @@
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { DAY } from '../src/core/time.ts';
+import { passwordLink } from '../src/server/index.node.ts';
 import { newToken } from '../src/trial/codes.ts';
 import { answersTo } from './support/answers.ts';
 import { CHROMIUM } from './support/browser.ts';
-import { dashboardFor, HOSTILE } from './support/dashboard.ts';
+import { dashboardFor, deskAt, HOSTILE } from './support/dashboard.ts';
 import { runningTrial } from './support/running-trial.ts';
 
 describe.skipIf(!CHROMIUM)('a coordinator’s day', () => {
@@ -27,7 +28,12 @@ describe.skipIf(!CHROMIUM)('a coordinator’s day', () => {
 
   test('from an alert on Today to the person, their records and their export', async () => {
     const [{ id }, other] = people;
-    const desk = await dashboardFor(server, 'today', { name: HOSTILE });
+    // With a real session, as a download sends the cookie and nothing else.
+    const desk = await deskAt(server.url);
+    await server.staff(HOSTILE, 'coordinator');
+    await desk.page.goto(await passwordLink(HOSTILE, { data: server.data, url: server.url }));
+    await desk.fill({ 'New password': `${HOSTILE} é`, 'New password again': `${HOSTILE} é` });
+    await desk.page.keyboard.press('Enter');
     await desk.inspect('1 open alert', 'today');
     expect(await desk.text()).toMatch(
       /=1\+1 <img.* 1 \(1 is Very low[\s\S]*3 lapses logged[\s\S]*Its time is in the future/,

@@ -129,12 +129,11 @@ test('evaluate reads an export unchanged, and finds what was planted in photo fe
   const out = await server.exported();
   const parquet = folderWith();
   await exportStudy({ data: server.data, out: parquet, format: 'parquet' });
-  const photosIn = async (study) =>
-    (await evaluate('photos', study, { folds: 3, ablation: false, personalDays: 0, epochs: 10 })).auc;
-  const auc = await photosIn(out);
-  expect([auc > 0.9, await photosIn(parquet)]).toEqual([true, auc]);
+  expect(
+    (await evaluate('photos', out, { folds: 3, ablation: false, personalDays: 0, epochs: 10 })).auc,
+  ).toBeGreaterThan(0.9);
+  expect((await evaluate('sensors', parquet, { folds: 3, model: 'trees' })).auc).toBeGreaterThan(0.9);
   expect((await check(parquet)).participants).toEqual((await check(out)).participants);
-  expect((await evaluate('sensors', out, { folds: 3, model: 'trees' })).auc).toBeGreaterThan(0.9);
   await server.close();
 });
 

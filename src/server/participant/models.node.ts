@@ -24,7 +24,7 @@ export const modelRoutes = [
       if (!type || !(await modelsFor(store.db, caller, now())).some(({ id }) => id === model)) throw missing;
       const folder = await modelFolder(store, model);
       try {
-        return new Response(await openAsBlob(join(folder, file), { type }));
+        return new Response(await openAsBlob(join(folder, file)), { headers: { 'content-type': type } });
       } catch {
         throw missing;
       }
