@@ -109,7 +109,9 @@ export function Coverage({ people }: Pick<Today, 'people'>): ReactNode {
             />
           </div>
         ))}
-        <p className="soft pointed">{pointed || 'Point at a day for its figures.'}</p>
+        <p className="soft pointed">
+          {pointed || 'Point at a day for its figures. A gap is a day with nothing due.'}
+        </p>
       </div>
       {strips.length > PAGE && (
         <Pager
