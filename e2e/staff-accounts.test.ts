@@ -248,6 +248,7 @@ test('pages of the audit log hold each entry once, through ties in time', async 
       .map(({ action }) => action)
       .sort();
   expect((await all('until=2')).sort()).toEqual(expected(({ time }) => time < 2));
+  expect(await all('study=sensors')).toEqual([]);
   expect((await all('words=%25')).sort()).toEqual(expected(({ action }) => action.endsWith('%')));
 });
 

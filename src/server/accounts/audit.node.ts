@@ -34,10 +34,15 @@ async function pageOf(
   db: Db,
   { words, until, after, ...exact }: z.output<typeof filters>,
 ): Promise<AuditPage> {
-  let query = db
-    .selectFrom('audit')
-    .where((is) => is.and(exact))
-    .orderBy('time', 'desc');
+  let query = db.selectFrom('audit').orderBy('time', 'desc');
+  // Only the narrowest filter may use its index, or SQLite reads a whole study's entries to find one person's.
+  const given = (['participant', 'actor', 'study'] as const).filter((column) => exact[column] !== undefined);
+  for (const column of given)
+    query = query.where(
+      column === given[0] ? sql.ref(column) : sql`${sql.ref(column)} || ''`,
+      '=',
+      exact[column],
+    );
   if (until !== undefined) query = query.where('time', '<', until);
   if (after) {
     const [time, id] = [Number.parseFloat(after), after.split('_')[1]];
