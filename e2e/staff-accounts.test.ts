@@ -1,7 +1,9 @@
 import { execFile } from 'node:child_process';
 import { createECDH, randomUUID } from 'node:crypto';
 import { once } from 'node:events';
+import { cpSync } from 'node:fs';
 import { createServer } from 'node:http';
+import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { sql } from 'kysely';
 import { afterAll, beforeAll, expect, onTestFinished, test, vi } from 'vitest';
@@ -221,13 +223,18 @@ test('a protocol keeps its comments, and refuses a stale edit, another id and an
   expect((await save((await as(root, `GET ${route}`)).body.text, { basedOn: 2 })).body.changed).toBe(false);
 });
 
-test('a photo study is not saved when its image model cannot be fetched', async () => {
+test('a photo study is saved with its image model, or not at all', async () => {
   const hub = await mock(503);
   vi.stubEnv('HF_ENDPOINT', hub.url).stubEnv('UNLIT_CACHE', folderWith());
   onTestFinished(vi.unstubAllEnvs);
   const { body } = await as(root, 'POST /api/studies', { text: protocolTemplate('photos') });
   expect(body.message).toMatch(/^Nothing was saved.*could not be downloaded \(the hub answered 503\)/);
   expect(await statusOf(root, 'GET /api/studies/photos')).toBe(404);
+  cpSync(server.backbone, join(process.env.UNLIT_CACHE, 'models/google/mobilenet_v2_1.0_224'), {
+    recursive: true,
+  });
+  expect(await statusOf(root, 'POST /api/studies', { text: protocolTemplate('photos') })).toBe(200);
+  expect((await server.join({ study: 'photos' })).state.models.backbone).toBeTruthy();
 });
 
 test('pages of the audit log hold each entry once, through ties in time', async () => {
@@ -268,7 +275,7 @@ test('the auth library reports to nobody, even when the environment tells it to'
   const env = { BETTER_AUTH_TELEMETRY: '1', BETTER_AUTH_TELEMETRY_ENDPOINT: `${collector.url}/` };
   // Unlit's own, then the library as it comes, which shows that the collector would have heard.
   const script = `
-    await (await import('./dist/server/accounts/auth.node.js')).createAuth({}, 'x').$context;
+    await (await import('./dist/server/accounts/auth.node.js')).createAuth({}, 'x', 'key').$context;
     Object.assign(process.env, ${JSON.stringify({ ...env, BETTER_AUTH_TELEMETRY_ENDPOINT: `${collector.url}/control` })});
     await (await import('better-auth')).betterAuth({ baseURL: 'http://localhost' }).$context;`;
   await promisify(execFile)(process.execPath, ['--input-type=module', '-e', script], { cwd: ROOT, env });

@@ -1,3 +1,4 @@
+import { sql } from 'kysely';
 import { z } from 'zod';
 import { contains } from '../../store/dialects.ts';
 import type { Db } from '../../store/tables.ts';
