@@ -34,6 +34,11 @@ async function settle(db: Db, { study, post }: Coding, statuses: Status[]): Prom
 /** Posts that others have begun come first, so that work gets finished. Within each turn, the least certain. */
 export async function queueFor(db: Db, study: string, coder: string, count: number): Promise<string[]> {
   const ids: string[] = [];
+  const own = db
+    .selectFrom('post_labels')
+    .select('post')
+    .where('study', '=', study)
+    .where('coder', '=', coder);
   for (const turn of [2, 1, 0]) {
     const posts = await db
       .selectFrom('posts')
@@ -41,17 +46,7 @@ export async function queueFor(db: Db, study: string, coder: string, count: numb
       .where('study', '=', study)
       .where('turn', '=', turn)
       .where('label', 'is', null)
-      .where(({ not, exists, selectFrom }) =>
-        not(
-          exists(
-            selectFrom('post_labels as own')
-              .select('own.turn')
-              .where('own.study', '=', study)
-              .whereRef('own.post', '=', 'posts.id')
-              .where('own.coder', '=', coder),
-          ),
-        ),
-      )
+      .where('id', 'not in', own)
       .orderBy('doubt', 'desc')
       .limit(count - ids.length)
       .execute();

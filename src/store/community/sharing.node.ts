@@ -7,22 +7,25 @@ import { readThreads } from './reading.node.ts';
 
 /** What linked authors wrote since they joined the study, and has no score yet. */
 function unshared(db: Db, study: string) {
-  return db
-    .selectFrom('forum_links as link')
-    .innerJoin('participants', 'participants.id', 'link.participant')
-    .innerJoin('posts', (on) =>
-      on.onRef('posts.study', '=', 'link.study').onRef('posts.author', '=', 'link.author'),
-    )
-    .leftJoin('scores', (on) =>
-      on
-        .onRef('scores.participant', '=', 'link.participant')
-        .on('scores.source', '=', 'posts')
-        .onRef('scores.time', '=', 'posts.time'),
-    )
-    .select(['link.participant', 'posts.id', 'posts.thread', 'posts.time'])
-    .where('link.study', '=', study)
-    .whereRef('posts.time', '>=', 'participants.joined')
-    .where('scores.time', 'is', null);
+  return (
+    db
+      .selectFrom('forum_links as link')
+      .innerJoin('participants', 'participants.id', 'link.participant')
+      // As a cross join, or SQLite would start from all the posts.
+      .crossJoin('posts')
+      .leftJoin('scores', (on) =>
+        on
+          .onRef('scores.participant', '=', 'link.participant')
+          .on('scores.source', '=', 'posts')
+          .onRef('scores.time', '=', 'posts.time'),
+      )
+      .select(['link.participant', 'posts.id', 'posts.thread', 'posts.time'])
+      .where('link.study', '=', study)
+      .whereRef('posts.study', '=', 'link.study')
+      .whereRef('posts.author', '=', 'link.author')
+      .whereRef('posts.time', '>=', 'participants.joined')
+      .where('scores.time', 'is', null)
+  );
 }
 
 /**

@@ -49,6 +49,7 @@ export function ImportCard({ limits }: Pick<Sources, 'limits'>): ReactNode {
     const files = Array.from(input.files ?? []);
     if (files.length > limits.files || sum(files.map(({ size }) => size)) > limits.bytes)
       throw new Error(`One import takes up to ${most}. Import these in parts.`);
+    if (!isSecureContext) throw new Error('Importing needs HTTPS, as the files may hold private messages.');
     const path = `${api}/community/imports/${crypto.randomUUID()}`;
     for (const [index, file] of files.entries()) {
       setProgress(`Sending file ${index + 1} of ${files.length}…`);

@@ -1,7 +1,7 @@
 import { type ReactNode, useState } from 'react';
 import { capitalise } from '../../../../core/text.ts';
 import type { Recommendations } from '../../../../server/community/contract.ts';
-import { Badge, Card, Empty, Field, Loaded, useApi, useStudy } from '../../kit.ts';
+import { Badge, Card, Empty, Field, Loaded, useApi, useOrigin, useStudy } from '../../kit.ts';
 import { queryOf, STAGES } from './words.ts';
 
 interface RecommendedProps {
@@ -31,7 +31,7 @@ export function RecommendedPosts({ title, reader, actions }: RecommendedProps): 
                   <div className="row">
                     <Badge tone="good">{capitalise(reason)}</Badge>
                     <span className="soft">
-                      {author}, post {id}
+                      By {author} (id {id})
                     </span>
                   </div>
                   <p>{excerpt}</p>
@@ -47,6 +47,7 @@ export function RecommendedPosts({ title, reader, actions }: RecommendedProps): 
 
 export function RecommendationsTab(): ReactNode {
   const { api } = useStudy();
+  const origin = useOrigin();
   const [stage, setStage] = useState('after-relapse');
   return (
     <>
@@ -72,7 +73,7 @@ export function RecommendationsTab(): ReactNode {
         </p>
         <pre>
           {[`stage=${stage}`, 'name=NAME&count=5']
-            .map((query) => `GET ${location.origin}${api}/community/recommendations?${query}`)
+            .map((query) => `GET ${origin}${api}/community/recommendations?${query}`)
             .join('\n')}
         </pre>
       </Card>

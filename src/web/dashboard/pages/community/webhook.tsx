@@ -5,28 +5,33 @@ import {
   Button,
   Card,
   Confirm,
+  CopyButton,
   Field,
   formatDateTime,
   Notice,
   post,
   remove,
+  useOrigin,
   useStudy,
 } from '../../kit.ts';
 
 function Copyable({ label, value }: { label: string; value: string }): ReactNode {
   return (
-    <Field label={label}>
-      <input className="mono" readOnly value={value} onFocus={({ target }) => target.select()} />
-    </Field>
+    <div className="copyable">
+      <Field label={label}>
+        <input className="mono" readOnly value={value} onFocus={({ target }) => target.select()} />
+      </Field>
+      <CopyButton text={value}>{`Copy ${label.replace(/^./, (first) => first.toLowerCase())}`}</CopyButton>
+    </div>
   );
 }
 
 function Steps({ path, secret }: { path: string; secret: string | undefined }): ReactNode {
   return (
     <ol className="stack">
-      <li>In Discourse, open Admin, then Webhooks, and add one.</li>
+      <li>In Discourse, open Admin, then Webhooks, and add one with these details.</li>
       <li>
-        <Copyable label="Payload URL" value={location.origin + path} />
+        <Copyable label="Payload URL" value={useOrigin() + path} />
         {secret ? (
           <Copyable label="Secret" value={secret} />
         ) : (
