@@ -2,12 +2,14 @@ import { randomUUID } from 'node:crypto';
 import { afterAll, beforeAll, expect, test, vi } from 'vitest';
 import { abstinence, effect } from '../src/api/trial/index.node.ts';
 import { DAY, HOUR } from '../src/core/time.ts';
+import { exportStudy } from '../src/server/index.node.ts';
 import { saveRecord } from '../src/store/records.ts';
 import { withStore } from '../src/store/store.node.ts';
 import { updateTrial } from '../src/store/trials.node.ts';
 import { answersTo, BASELINE } from './support/answers.ts';
 import { CHROMIUM } from './support/browser.ts';
 import { dashboardFor, HOSTILE } from './support/dashboard.ts';
+import { folderWith } from './support/files.ts';
 import { startStudy } from './support/server.ts';
 import { trialPoints } from './support/trial-points.ts';
 
@@ -86,9 +88,10 @@ afterAll(async () => {
 });
 
 async function expectSameAsExport({ effect: shown, abstinence: rates }) {
-  const study = await server.exported();
+  const study = folderWith();
+  await exportStudy({ data: server.data, out: study, now: () => now });
   expect(await effect(study)).toMatchObject({ ...shown, primary: true });
-  expect((await abstinence(study, { asOf: new Date(NOW).toISOString() })).followUps).toEqual(rates.followUps);
+  expect((await abstinence(study)).followUps).toEqual(rates.followUps);
 }
 
 test('counts people, assignments and deliveries', async () => {

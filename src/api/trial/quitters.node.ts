@@ -9,7 +9,7 @@ import { FOLLOW_UP_ITEMS } from '../../trial/intervention.ts';
 const UTC = new Clock(() => 0);
 
 function armOf(text = ''): string | undefined {
-  return isMissing(text) && !/^none$/i.test(text) ? undefined : text.toLowerCase();
+  return isMissing(text) && !/^none$/i.test(text) ? undefined : text.normalize().toLowerCase();
 }
 
 /** Everyone, with what had been received of them by `until`, and the time of the latest record. */

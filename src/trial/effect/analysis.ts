@@ -1,7 +1,7 @@
 import { quote, UnlitError } from '../../core/errors.ts';
 import { type Rows, range } from '../../core/numbers.ts';
 import { allOf, counted, percent } from '../../core/text.ts';
-import { type Covariate, covariateOf, refuseCollinear } from './covariates.ts';
+import { type Covariate, covariateOf, refuseCollinear, refuseLoneCategory } from './covariates.ts';
 import type { Method } from './equations.ts';
 import type { Correction, Estimate } from './fit.ts';
 import { type ArmSummary, byAssignment, type Sensitivity, sensitivityOf } from './missing.ts';
@@ -122,6 +122,7 @@ export function analyse(points: Points, plan: Plan): Analysis {
     refuseCollinear(termsOf(own), role);
     return own;
   });
+  for (const moderator of moderators) refuseLoneCategory(moderator, points.person, rows);
   const unavailable = all.filter(
     (row) =>
       !points.available[row] &&

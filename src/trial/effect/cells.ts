@@ -32,7 +32,9 @@ export function parseCovariate(
   placed: (error: UnlitError, index: number) => UnlitError,
 ): Cell[] {
   if (isCategorical(texts))
-    return texts.map((text) => (isMissing(text) && !/^none$/i.test(text) ? undefined : text.toLowerCase()));
+    return texts.map((text) =>
+      isMissing(text) && !/^none$/i.test(text) ? undefined : text.normalize().toLowerCase(),
+    );
   return texts.map((text, index) => {
     try {
       const value = parseValue(text, column, mark);

@@ -1,5 +1,5 @@
 import { quote, UnlitError } from '../../core/errors.ts';
-import { mean, type Rows } from '../../core/numbers.ts';
+import { mean, type Numbers, type Rows } from '../../core/numbers.ts';
 import { allOf } from '../../core/text.ts';
 import { dot } from '../../learners/matrix.ts';
 import type { Cell } from './points.ts';
@@ -61,6 +61,20 @@ export function covariateOf(name: string, cells: ArrayLike<Cell>, rows: Rows): C
     .slice(1)
     .map((own) => termOf(`${name}=${own}`, (cell) => Number(cell === own), cells, rows));
   return { name, cells, categories, terms };
+}
+
+/** The effect in such a category has no error to go with it. Often it is a misspelling. */
+export function refuseLoneCategory(
+  { name, cells, categories }: Covariate,
+  person: Numbers,
+  rows: Rows,
+): void {
+  for (const category of categories) {
+    const first = person[rows.find((row) => cells[row] === category) as number];
+    if (rows.some((row) => cells[row] === category && person[row] !== first)) continue;
+    const problem = `Only one person has ${quote(category)} for the moderator ${quote(name)}.`;
+    throw new UnlitError('not-enough-data', problem, 'Correct it, or merge it with another category.');
+  }
 }
 
 /** Names the first term that those before it determine, by Cholesky's method on their correlations. */

@@ -129,19 +129,53 @@ test.each([
   ],
   ['"x" is 7 at every', adding(BINARY, 'x', () => 7), { moderators: ['x'] }],
   ['Only 3 people can be analysed', BINARY.filter(({ person }) => person < 3), { controls: ['last'] }],
-  ['One person alone', adding(CONTINUOUS, 'x', ({ person }) => Number(person === 0)), { controls: ['x'] }],
+  ['One person alone', adding(CONTINUOUS, 'x', ({ person }) => Number(person === 0)), { moderators: ['x'] }],
+  [
+    'Only one person has "hoem"',
+    adding(BINARY, 'x', ({ person }) => (person ? 'home' : 'hoem')),
+    { moderators: ['x'] },
+  ],
   [
     'No treated decision point has an outcome of 1',
     adding(BINARY, 'outcome', (row) => row.outcome * (1 - row.treated)),
     {},
   ],
-  ['no finite estimate', adding(BINARY, 'outcome', (row) => row.outcome * row.home), { controls: ['home'] }],
+  [
+    'no finite estimate',
+    adding(BINARY, 'outcome', (row) => row.outcome * row.home),
+    { moderators: ['home'], controls: ['home'] },
+  ],
   ['Every outcome is 2', adding(BINARY, 'outcome', () => 2), {}],
   ['emee needs outcomes of 0 or 1', CONTINUOUS, { method: 'emee' }],
   ['No decision point was available', adding(BINARY, 'available', () => 0), {}],
   ['text with 50 different values', adding(BINARY, 'x', ({ time }) => `t${time}`), { controls: ['x'] }],
 ])('says: %s', (message, rows, plan) => {
   expect(() => run(rows, plan)).toThrow(message);
+});
+
+test.each(['a', 'z'])(
+  'a control’s category %s, of one person who never has the outcome, leaves the others’ effect',
+  (name) => {
+    const rows = adding(
+      adding(BINARY, 'x', ({ person }) => (person ? 'm' : name)),
+      'outcome',
+      ({ person, outcome }) => (person ? outcome : 0),
+    );
+    const { estimate, se } = run(rows.filter(({ person }) => person)).average;
+    expect(run(rows, { controls: ['x'] }).average).toMatchObject({
+      estimate: expect.closeTo(estimate, 6),
+      se: expect.closeTo(se, 6),
+    });
+  },
+);
+
+test('a control that marks one person barely moves the effect or its error', () => {
+  const { estimate, se } = run(CONTINUOUS).average;
+  const { average } = run(
+    adding(CONTINUOUS, 'x', ({ person }) => Number(person === 0)),
+    { controls: ['x'] },
+  );
+  expect(average).toMatchObject({ estimate: expect.closeTo(estimate, 2), se: expect.closeTo(se, 2) });
 });
 
 test('warns of assignments that do not fit their probabilities, and of points lacking a covariate', () => {

@@ -3,7 +3,7 @@ import { UnlitError } from '../../core/errors.ts';
 import type { Numbers } from '../../core/numbers.ts';
 import { counted, countedPeople } from '../../core/text.ts';
 import { dot } from '../../learners/matrix.ts';
-import { type Design, equationsAt, type Method, type Sums } from './equations.ts';
+import { type Design, equationsAt, type Method, type Sums, type Totals } from './equations.ts';
 import { solve } from './linear.ts';
 
 export const CORRECTIONS = ['auto', 'always', 'never'] as const;
@@ -29,6 +29,7 @@ export interface Fit {
 export const ALPHA = 0.05;
 const MOST_PEOPLE_CORRECTED = 50;
 const MOST_STEPS = 60;
+const RIDGE = 1e-10;
 
 function cannotEstimate(problem: string): UnlitError {
   return new UnlitError(
@@ -36,6 +37,18 @@ function cannotEstimate(problem: string): UnlitError {
     problem,
     'Name fewer moderators and controls, or merge rare categories.',
   );
+}
+
+/**
+ * A control's category may hold one person, or no outcome of 1, and then its own coefficient has no error
+ * or no finite value. The effect still has both, and a ridge too slight to move it keeps the rest solvable.
+ */
+function steadied({ score, slope }: Totals, theta: Float64Array, controls: number): Totals {
+  for (let i = 1; i < controls; i++) {
+    score[i] -= RIDGE * slope[0] * theta[i];
+    slope[i * theta.length + i] += RIDGE * slope[0];
+  }
+  return { score, slope };
 }
 
 function findRoot(method: Method, design: Design): Float64Array {
@@ -47,7 +60,7 @@ function findRoot(method: Method, design: Design): Float64Array {
     theta[0] = Math.log(dot(design.weight, design.outcome) / total);
   }
   for (let steps = 0; steps < MOST_STEPS; steps++) {
-    const { score, slope } = equationsAt(method, design, theta);
+    const { score, slope } = steadied(equationsAt(method, design, theta), theta, design.controls);
     const step = solve(slope, score);
     if (!step) break;
     const longest = Math.max(...step.map(Math.abs));
@@ -89,14 +102,14 @@ export function fitDesign(method: Method, design: Design, correction: Correction
       : correction === 'always';
   const theta = findRoot(method, design);
   const own = emptySums(design);
-  const { slope } = equationsAt(method, design, theta, own);
+  const { slope } = steadied(equationsAt(method, design, theta, own), theta, design.controls);
   const whole = unavailable ? structuredClone(own) : own;
   if (unavailable) equationsAt(method, unavailable, theta, whole);
 
   const solved = (matrix: Numbers, right: Numbers): Float64Array => {
     const found = solve(matrix, right);
     if (found) return found;
-    throw cannotEstimate('One person alone decides a term, so its error cannot be estimated.');
+    throw cannotEstimate('One person alone decides a term of the effect, so its error cannot be estimated.');
   };
   const rest = new Float64Array(size * size);
   const influences = Array.from({ length: design.people }, (_, person) => {

@@ -1,6 +1,6 @@
 import type { Numbers } from '../../core/numbers.ts';
 
-const NEARLY_ZERO = 1e-11;
+const NEARLY_ZERO = 1e-12;
 
 /**
  * Solves A·x = b by elimination, for a square A given row by row that need not be symmetric.

@@ -95,7 +95,7 @@ export function termRows(terms: readonly TermEstimate[]): string[][] {
 
 export function assignmentRows(analysis: Analysis): string[][] {
   return [
-    ['Assignment', 'Points', 'Outcome missing', 'Mean outcome'],
+    ['Assignment', 'Points', 'Missing', 'Mean'],
     ...Object.entries(analysis.assignments).map(([name, { points, missing, mean }]) => [
       capitalise(name),
       whole(points),

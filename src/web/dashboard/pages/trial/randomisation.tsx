@@ -110,7 +110,7 @@ function BalanceCard({
   return (
     <Card
       title={title}
-      note="Means from before the draw. Their difference is in standard deviations, and shrinks as the trial grows."
+      note="Means from before the draw. The gap between them is in standard deviations, and shrinks as the trial grows."
     >
       <Table
         label={title}
@@ -127,7 +127,7 @@ function BalanceCard({
             cell: ({ means }: Balance) => fixed(means[group], 2),
           })),
           {
-            header: 'Difference',
+            header: 'Gap',
             numeric: true,
             cell: ({ difference }) => fixed(difference, 2),
             sort: ({ difference }) => Math.abs(difference),
