@@ -89,3 +89,13 @@ test('the denominator is everyone due, and each person is counted once', () => {
   ]);
   expect(warnings.join()).toMatch(/quit date: 1 person.*an arm: 1 person.*Day 84 is not final: 1 person/);
 });
+
+test('a question that the study did not ask gives no rate', () => {
+  const { followUps, warnings } = summariseAbstinence(
+    [person({ answers: [answer(84, 0, Number.NaN)] })],
+    SCHEDULE,
+    on(100),
+  );
+  expect(followUps[1].rates).toMatchObject([{ measure: 'pointPrevalence' }]);
+  expect(warnings).toEqual([expect.stringContaining('Nobody answered smoked_since_grace')]);
+});

@@ -59,6 +59,10 @@ export function followUpOf(
   return days.findLast((day) => elapsed >= day && elapsed < day + open_days);
 }
 
+export function saidOf(answer: FollowUpAnswer, measure: Measure): number {
+  return measure === 'prolonged' ? answer.sinceGrace : answer.week;
+}
+
 export function statusAt(
   day: number,
   person: Quitter,
@@ -66,7 +70,7 @@ export function statusAt(
   { measure, verified, ignoreLogs }: Criteria,
 ): Status {
   const isProlonged = measure === 'prolonged';
-  const said = (own: FollowUpAnswer): number => (isProlonged ? own.sinceGrace : own.week);
+  const said = (own: FollowUpAnswer): number => saidOf(own, measure);
   const given = person.answers.filter(
     (own) => followUpOf(own, person, schedule) === day && !Number.isNaN(said(own)),
   );

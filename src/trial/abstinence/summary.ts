@@ -1,14 +1,17 @@
 import { counted, countedPeople } from '../../core/text.ts';
+import { FOLLOW_UP_ITEMS } from '../intervention.ts';
 import { differenceOf, type Share, shareOf } from './proportions.ts';
 import {
   type Criteria,
   daysSinceQuit,
   followUpOf,
   MEASURES,
+  type Measure,
   type Quitter,
   type Schedule,
   STATUSES,
   type Status,
+  saidOf,
   statusAt,
 } from './status.ts';
 
@@ -87,6 +90,12 @@ function ratesOf(due: [string, Quitter[]][], day: number, schedule: Schedule, cr
   return { measure: criteria.measure, verified: criteria.verified, arms, differences };
 }
 
+/** If there are answers and none is to its question, the study did not ask it, and 0% would mislead. */
+function wasAsked(measure: Measure, people: Quitter[]): boolean {
+  const answers = people.flatMap((own) => own.answers);
+  return answers.length === 0 || answers.some((own) => !Number.isNaN(saidOf(own, measure)));
+}
+
 function* warningsOn(
   everyone: readonly Quitter[],
   people: Quitter[],
@@ -97,6 +106,8 @@ function* warningsOn(
   const unallocated = everyone.length - undated - people.length;
   if (undated > 0) yield `Left out for lack of a quit date: ${countedPeople(undated)}.`;
   if (unallocated > 0) yield `Left out because they were never given an arm: ${countedPeople(unallocated)}.`;
+  for (const measure of MEASURES.filter((own) => !wasAsked(own, people)))
+    yield `Nobody answered ${measure === 'prolonged' ? FOLLOW_UP_ITEMS.sinceGrace : FOLLOW_UP_ITEMS.week}, so its rates are left out.`;
   const stray = people.flatMap((own) =>
     own.answers.filter((answer) => followUpOf(answer, own, schedule) === undefined),
   );
@@ -124,6 +135,7 @@ export function summariseAbstinence(
     .sort()
     .map((name): [string, Quitter[]] => [name, people.filter(({ arm = EVERYONE }) => arm === name)]);
   const checks = people.some(({ readings }) => readings.length > 0) ? [false, true] : [false];
+  const asked = MEASURES.filter((own) => wasAsked(own, people));
   const followUps = schedule.days.map((day): FollowUpResult => {
     const due = arms
       .map(([arm, own]): [string, Quitter[]] => [
@@ -131,7 +143,7 @@ export function summariseAbstinence(
         own.filter((person) => isDue(person, day, schedule, asOf)),
       ])
       .filter(([, own]) => own.length > 0);
-    const measures = MEASURES.filter(
+    const measures = asked.filter(
       (own) => due.length > 0 && (own !== 'prolonged' || day > schedule.grace_days),
     );
     return {
