@@ -1,4 +1,3 @@
-import type * as Trial from '../api/trial/index.node.ts';
 import type { RunHooks } from '../core/progress.ts';
 import { READING } from './flags.node.ts';
 import { type AddCommand, asJson } from './running.node.ts';
@@ -7,15 +6,13 @@ import { ABSTINENCE, EFFECT, POWER } from './trial-flags.node.ts';
 
 type Printer = typeof import('./print-trial.node.ts');
 
-/** Loads none of the signals, which would take longer than most of these commands do. */
+/** Each command loads only its own code: the whole library would take longer than most analyses do. */
 async function report<Result>(
   json: boolean | undefined,
-  compute: (api: typeof Trial, hooks: RunHooks) => Promise<Result>,
+  compute: (hooks: RunHooks) => Promise<Result>,
   describe: (print: Printer, result: Result) => string,
 ): Promise<void> {
-  const result = await inTerminal(async (hooks) =>
-    compute(await import('../api/trial/index.node.ts'), hooks),
-  );
+  const result = await inTerminal(compute);
   process.stdout.write(json ? asJson(result) : describe(await import('./print-trial.node.ts'), result));
 }
 
@@ -29,7 +26,8 @@ export function addTrialCommands(command: AddCommand): void {
     .action((study, { json, ...options }) =>
       report(
         json,
-        (api, hooks) => api.effect(study, { ...options, ...hooks }),
+        async (hooks) =>
+          (await import('../api/trial/effect.node.ts')).effect(study, { ...options, ...hooks }),
         (print, result) => print.describeEffect(result, options.out),
       ),
     );
@@ -42,7 +40,8 @@ export function addTrialCommands(command: AddCommand): void {
     .action((study, { json, ...options }) =>
       report(
         json,
-        (api, hooks) => api.abstinence(study, { ...options, ...hooks }),
+        async (hooks) =>
+          (await import('../api/trial/abstinence.node.ts')).abstinence(study, { ...options, ...hooks }),
         (print, result) => print.describeAbstinence(result),
       ),
     );
@@ -52,7 +51,7 @@ export function addTrialCommands(command: AddCommand): void {
     .action(({ json, ...options }) =>
       report(
         json,
-        (api, hooks) => api.power({ ...options, ...hooks }),
+        async (hooks) => (await import('../api/trial/power.node.ts')).power({ ...options, ...hooks }),
         (print, result) => print.describePower(result),
       ),
     );
