@@ -7,11 +7,14 @@ import { damagedModel, modelFiles, readModel } from '../signals/model-folder.nod
 import { loadSignal, SIGNAL_NAMES, type SignalName, type TypesOf } from '../signals/registry.node.ts';
 import type { Scores } from '../signals/signal.node.ts';
 import { splitHooks } from './hooks.ts';
+import { type WorkerOptions, withWorkers } from './workers.node.ts';
 
 export type EvaluateOptions<Name extends SignalName> = TypesOf<Name>['evaluateOptions'] &
-  RunHooks & { out?: string };
+  RunHooks &
+  WorkerOptions & { out?: string };
 export type TrainOptions<Name extends SignalName> = TypesOf<Name>['trainOptions'] &
-  RunHooks & { out: string };
+  RunHooks &
+  WorkerOptions & { out: string };
 export type PredictOptions = TypesOf<SignalName>['predictOptions'] & RunHooks;
 
 /** What `predict` returns. `signal` tells which kind of row it holds. */
@@ -37,12 +40,13 @@ export async function evaluate<Name extends SignalName>(
   options?: EvaluateOptions<Name>,
 ): Promise<TypesOf<Name>['metrics']> {
   const signal = await loadSignal(name);
-  const [hooks, { out, ...settings }] = splitHooks<RunHooks & { out?: string }>(options ?? {});
+  const [hooks, { out, database, objects, elsewhere: given, ...settings }] = splitHooks<
+    RunHooks & WorkerOptions & { out?: string }
+  >(options ?? {});
   if (out !== undefined) await checkWritable(out);
-  const { metrics, files } = await signal.evaluate(study, settings, {
-    ...hooks,
-    checkpoints: checkpointsFor(out),
-  });
+  const { metrics, files } = await withWorkers({ database, objects }, (elsewhere = given) =>
+    signal.evaluate(study, settings, { ...hooks, elsewhere, checkpoints: checkpointsFor(out) }),
+  );
   if (out !== undefined)
     await writeFolder(
       out,
@@ -60,12 +64,13 @@ export async function train<Name extends SignalName>(
   options: TrainOptions<Name>,
 ): Promise<TypesOf<Name>['card']> {
   const signal = await loadSignal(name);
-  const [hooks, { out, ...settings }] = splitHooks<RunHooks & { out: string }>(options);
+  const [hooks, { out, database, objects, elsewhere: given, ...settings }] = splitHooks<
+    RunHooks & WorkerOptions & { out: string }
+  >(options);
   await checkWritable(out);
-  const { card, graphs } = await signal.train(study, settings, {
-    ...hooks,
-    checkpoints: checkpointsFor(out),
-  });
+  const { card, graphs } = await withWorkers({ database, objects }, (elsewhere = given) =>
+    signal.train(study, settings, { ...hooks, elsewhere, checkpoints: checkpointsFor(out) }),
+  );
   await writeFolder(out, modelFiles(card, graphs), hooks.signal);
   await removeCheckpoints(out, settings as object);
   return card;

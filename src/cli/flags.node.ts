@@ -162,6 +162,15 @@ export const DATA = group('Options:', [
 
 export const STUDY = group('Options:', [['--study <id>', 'which one, if the server has several']]);
 
+export const WORKERS = group('To hand the fits to `unlit worker` processes, give both:', [
+  ['--database <url>', 'their PostgreSQL'],
+  ['--objects <url>', 'their S3 bucket, through which your data then passes'],
+]);
+
+export const LEASE = group('Options:', [
+  ['--lease <seconds>', 'with PostgreSQL: how long a silent process keeps its work (default: 30)', number],
+]);
+
 export const SERVING = group('Options:', [
   ['--port <n>', 'default: 8080', number],
   ['--host <address>', 'default: 127.0.0.1, which only this machine can reach'],

@@ -12,12 +12,14 @@ import {
   READING,
   RECOMMENDING,
   SIMULATION,
+  WORKERS,
 } from './flags.node.ts';
 import { addModelCommands } from './model-commands.node.ts';
 import { type AddCommand, asJson, run } from './running.node.ts';
 import { addServerCommands } from './server-commands.node.ts';
 import { addSupportCommands } from './support-commands.node.ts';
 import { addTrialCommands } from './trial-commands.node.ts';
+import { addWorkerCommand } from './worker-command.node.ts';
 
 export function createProgram(): Command {
   const program = new Command('unlit')
@@ -62,7 +64,7 @@ export function createProgram(): Command {
   command(
     'evaluate <signal> <study>',
     'cross-validate a signal (sensors, photos, posts or risk) and write a report',
-    [...EVALUATING, ...FITTING, ...READING],
+    [...EVALUATING, ...FITTING, ...READING, ...WORKERS],
   )
     .requiredOption('--out <folder>', 'where to write report.html, metrics.json and predictions.csv')
     .action((signal, study, options) =>
@@ -77,6 +79,7 @@ export function createProgram(): Command {
   command('train <signal> <study>', 'fit a signal on the whole study and write a model folder', [
     ...FITTING,
     ...READING,
+    ...WORKERS,
   ])
     .requiredOption('--out <model>', 'folder to write')
     .action((signal, study, options) =>
@@ -159,6 +162,7 @@ export function createProgram(): Command {
 
   addTrialCommands(command);
   addServerCommands(command);
+  addWorkerCommand(command);
   addModelCommands(command);
   addSupportCommands(command);
   addDemoCommand(command);

@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import { allOf, countedPeople } from '../core/text.ts';
-import { BACKBONE, DATA, INVITING, SERVING, STUDY } from './flags.node.ts';
+import { BACKBONE, DATA, INVITING, LEASE, SERVING, STUDY } from './flags.node.ts';
 import { type AddCommand, runOnServer } from './running.node.ts';
 
 export function addServerCommands(command: AddCommand): void {
@@ -17,7 +17,7 @@ export function addServerCommands(command: AddCommand): void {
       }),
     );
 
-  command('serve', 'run the study server until Ctrl-C', [...DATA, ...SERVING]).action((options) =>
+  command('serve', 'run the study server until Ctrl-C', [...DATA, ...SERVING, ...LEASE]).action((options) =>
     runOnServer(async (library, { signal }) => {
       const { url, studies, setUpLink, close } = await library.serve(options);
       const next = setUpLink

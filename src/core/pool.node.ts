@@ -1,5 +1,5 @@
 import { type ChildProcess, fork } from 'node:child_process';
-import { availableParallelism, freemem } from 'node:os';
+import { availableParallelism, constants, freemem, setPriority } from 'node:os';
 import { interrupted, messageOf, UnlitError } from './errors.ts';
 
 type ToWorker = { shared: unknown } | { task: unknown };
@@ -34,6 +34,7 @@ export class Pool<Task, Result> {
   readonly #onAbort = (): void => this.close(interrupted());
   #shared: unknown[] = [];
   #limit = 0;
+  #isMeek = false;
   #closed: Error | undefined;
 
   constructor(script: string, signal?: AbortSignal) {
@@ -48,8 +49,12 @@ export class Pool<Task, Result> {
     if (!this.#closed) this.#spawn();
   }
 
-  /** Lets tasks run. Every process gets each part of `shared` once, before its first task. */
-  open(jobs: number, shared: unknown[]): void {
+  /**
+   * Lets tasks run. Every process gets each part of `shared` once, before its first task. Meek processes have the
+   * lowest priority.
+   */
+  open(jobs: number, shared: unknown[], { isMeek = false } = {}): void {
+    this.#isMeek = isMeek;
     this.#limit = jobs;
     this.#shared = shared;
     for (const worker of this.#workers.keys()) this.#share(worker);
@@ -82,6 +87,7 @@ export class Pool<Task, Result> {
       execArgv: [],
       stdio: ['ignore', 'ignore', 'inherit', 'ipc'],
     });
+    if (this.#isMeek && worker.pid) setPriority(worker.pid, constants.priority.PRIORITY_LOW);
     const lost = (cause: unknown): void => {
       const problem = `A worker process stopped (${messageOf(cause)}).`;
       this.close(new UnlitError('failed', problem, 'If memory ran out, lower --jobs.'));

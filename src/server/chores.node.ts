@@ -2,17 +2,17 @@ import { messageOf } from '../core/errors.ts';
 import { SECOND } from '../core/time.ts';
 import type { Chore, Services } from './route.ts';
 
-const PAUSE = 15 * SECOND;
+const PAUSE = { idle: 15 * SECOND, busy: SECOND / 2 };
 
 export interface Chores {
   wake(name: string): void;
-  /** Runs each once, in order. */
+  /** Runs each once, in order and in this process, except one whose turn another process has. */
   tick(): Promise<void>;
   stop(): Promise<void>;
 }
 
 /** Each has a loop of its own, so that a slow one delays no other. */
-function loopOf({ name, run, close }: Chore, log: Services['log']) {
+function loopOf({ name, run, close, isBusy }: Chore, log: Services['log'], isOnDuty: () => boolean) {
   let current = Promise.resolve();
   let waiting: Promise<void> | undefined;
   let timer: NodeJS.Timeout | undefined;
@@ -25,23 +25,32 @@ function loopOf({ name, run, close }: Chore, log: Services['log']) {
       clearTimeout(timer);
       if (!signal.aborted)
         await run(signal).catch((error) => log('error', { job: name, error: messageOf(error) }));
-      if (!signal.aborted) timer = setTimeout(again, PAUSE);
+      if (!signal.aborted) timer = setTimeout(comeRound, isBusy?.() ? PAUSE.busy : PAUSE.idle);
     });
     current = waiting;
     return current;
   };
+  const comeRound = (): void => {
+    if (isOnDuty() || isBusy?.()) void again();
+    else timer = setTimeout(comeRound, PAUSE.idle);
+  };
+  comeRound();
   const stop = async (): Promise<void> => {
     stopping.abort();
     clearTimeout(timer);
     await current;
-    await close?.();
+    await close?.().catch((error) => log('error', { job: name, error: messageOf(error) }));
   };
   return { name, again, stop };
 }
 
-export function startChores(chores: readonly Chore[], log: Services['log']): Chores {
-  const loops = chores.map((chore) => loopOf(chore, log));
-  for (const { again } of loops) void again();
+/** A chore's timer starts it only while this process `isOnDuty` for it. */
+export function startChores(
+  chores: readonly Chore[],
+  log: Services['log'],
+  isOnDuty: (chore: Chore) => boolean = () => true,
+): Chores {
+  const loops = chores.map((chore) => loopOf(chore, log, () => isOnDuty(chore)));
   return {
     wake: (name) => void loops.find((loop) => loop.name === name)?.again(),
     async tick() {

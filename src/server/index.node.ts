@@ -9,4 +9,5 @@ export {
 export * from '../api/admin/trials.node.ts';
 export { protocolTemplate } from '../trial/templates/index.ts';
 export { type Demo, type DemoOptions, demo } from './demo/index.node.ts';
+export { type Worker, type WorkOptions, work } from './jobs/work.node.ts';
 export { type ServeOptions, type Server, serve } from './serve.node.ts';

@@ -1,5 +1,6 @@
 import type { z } from 'zod';
 import type { Person } from '../store/participants.ts';
+import type { Queue } from '../store/queue/queue.node.ts';
 import type { Grant } from '../store/staff.node.ts';
 import type { Store } from '../store/store.node.ts';
 import { RANKS, type Rank } from '../store/tables.ts';
@@ -9,9 +10,11 @@ import type { Pusher } from './prompts/push.node.ts';
 /** What every request and job works with. */
 export interface Services {
   store: Store;
+  /** Only with PostgreSQL. */
+  queue: Queue | undefined;
   now(): number;
   pusher: Pusher;
-  /** Runs the chore of this name soon, without waiting for its timer. */
+  /** Runs the chore of this name soon, in some process, without waiting for its timer. */
   wake(chore: string): void;
   /** Takes no secret, id or answer. */
   log(event: string, details?: object): void;
@@ -75,8 +78,16 @@ export interface Route<A extends Access = Access, Body = unknown, Result = unkno
 /** Work that no request starts. Each runs every few seconds, and never beside itself. */
 export interface Chore {
   name: string;
-  /** `signal` is aborted at shutdown, which waits for the run to end. */
+  /**
+   * Among several processes, one runs it at a time unless this says otherwise. `together` is for work that locks
+   * its own rows, and `in each server` for what requests read from memory.
+   */
+  runs?: 'together' | 'in each server';
+  /** `signal` is aborted at shutdown, which waits for the run to end, and if its turn passes to another process. */
   run(signal: AbortSignal): Promise<void>;
+  /** While work that it started goes on, it keeps its turn and runs twice a second. */
+  isBusy?(): boolean;
+  /** Ends that work. */
   close?(): Promise<void>;
 }
 

@@ -12,9 +12,10 @@ import { publicUrl, storeOptions } from '../store/options.ts';
 import { issueFirstAdminLink } from '../store/staff-links.node.ts';
 import { openStore } from '../store/store.node.ts';
 import { createApp } from './app.node.ts';
-import { startChores } from './chores.node.ts';
-import { FEATURES } from './features.node.ts';
+import { leaseOption, prepareChores, queueFor } from './jobs/index.node.ts';
+import { savePushSettings } from './jobs/push-settings.node.ts';
 import { DEFAULT_RATES } from './limits.node.ts';
+import { type Logging, logFor } from './log.node.ts';
 import { openPusher } from './prompts/push.node.ts';
 import type { Services } from './route.ts';
 
@@ -28,15 +29,12 @@ const serveOptions = storeOptions.extend({
   pushOrigins: z.array(z.url()).default([]),
   /** Requests a minute that one token may make. */
   rateLimit: z.int().min(1).default(DEFAULT_RATES.perToken),
+  lease: leaseOption,
 });
 
-export type ServeOptions = z.input<typeof serveOptions> & {
-  /** The clock, for simulations. */
-  now?: () => number;
+export type ServeOptions = z.input<typeof serveOptions> & Logging & {
   /** False spares SQLite the wait for the disk, so a power cut can lose data. Only for simulations. */
   durable?: boolean;
-  /** Gets each line of the log. By default they go to stderr as JSON. */
-  onLog?: (entry: object) => void;
 };
 
 export interface Server {
@@ -52,33 +50,31 @@ export interface Server {
 
 const SHUTDOWN_GRACE = 10 * SECOND;
 
-function toStderr(entry: object): void {
-  process.stderr.write(`${JSON.stringify(entry)}\n`);
-}
-
 /** Runs the study server: the API, the participant's app and the prompts, on one data folder. */
-export async function serve({
-  now = Date.now,
-  onLog = toStderr,
-  durable = true,
-  ...options
-}: ServeOptions = {}): Promise<Server> {
-  const { port, host, url, pushOrigins, rateLimit, ...where } = parseOptions(serveOptions, options);
+export async function serve({ now = Date.now, onLog, durable = true, ...options }: ServeOptions = {}): Promise<Server> {
+  const { port, host, url, pushOrigins, rateLimit, lease, ...where } = parseOptions(serveOptions, options);
   const store = await openStore(where, { create: true });
   if (!durable && !isPostgres(store.db)) await sql`pragma synchronous = off`.execute(store.db);
-  const log: Services['log'] = (event, details) =>
-    onLog({ time: new Date(now()).toISOString(), event, ...details });
+  const log = logFor(now, onLog);
+  const queue = await queueFor(store, 'server', lease).catch(async (error: unknown) => {
+    await store.db.destroy();
+    throw error;
+  });
+  const disconnect = (): Promise<unknown> => Promise.all([queue?.close(), store.db.destroy()]);
   const services: Services = {
     store,
+    queue,
     now,
     log,
     wake: (name) => chores.wake(name),
     pusher: await openPusher(store.db, url, pushOrigins),
   };
+  await savePushSettings(store.db, { url, pushOrigins });
+  const startChores = await prepareChores(services, { role: 'server', jobs: 1 });
   const app = createApp(services, { ...DEFAULT_RATES, perToken: rateLimit }, url);
   const http = createAdaptorServer({ fetch: app.fetch }) as HttpServer;
   await once(http.listen(port, host), 'listening').catch(async (error: unknown) => {
-    await store.db.destroy();
+    await disconnect();
     throw new UnlitError(
       'failed',
       `Cannot listen on ${host}:${port} (${messageOf(error)}).`,
@@ -86,10 +82,7 @@ export async function serve({
     );
   });
 
-  const chores = startChores(
-    FEATURES.flatMap((feature) => feature.chores?.(services) ?? []),
-    log,
-  );
+  const chores = startChores();
   let closing: Promise<void> | undefined;
 
   const shutDown = async (): Promise<void> => {
@@ -98,7 +91,7 @@ export async function serve({
     await Promise.all([once(http.close(), 'close'), chores.stop()]);
     clearInterval(idle);
     clearTimeout(impatience);
-    await store.db.destroy();
+    await disconnect();
     log('stopped');
   };
   const { address, family, port: taken } = http.address() as AddressInfo;

@@ -2,6 +2,7 @@ import type { Files } from '../core/output.node.ts';
 import type { RunHooks } from '../core/progress.ts';
 import type { ModelFigures } from '../evaluation/summary.ts';
 import type { Verdict } from '../evaluation/verdict.ts';
+import type { Elsewhere } from './crew.node.ts';
 import type { Stream } from './risk/cues.ts';
 
 /** What every `metrics.json` holds. */
@@ -55,6 +56,8 @@ export interface Scores<Row> {
 export interface WorkHooks extends RunHooks {
   /** A folder for unfinished work, which a later run with the same settings takes up. */
   checkpoints?: string;
+  /** Takes the fits of any crew that is given these hooks. */
+  elsewhere?: Elsewhere;
 }
 
 /** What a signal gives the library. Each checks its own options. */

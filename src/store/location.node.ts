@@ -18,6 +18,14 @@ function checkAddress(address: string, protocols: RegExp, what: string, example:
   );
 }
 
+export function checkDatabase(address: string): void {
+  checkAddress(address, /^postgres(ql)?:\/\//, 'database', 'postgres://unlit:password@host/unlit');
+}
+
+export function checkBucket(address: string): void {
+  checkAddress(address, /^https?:\/\//, 'bucket', 'https://key:secret@s3.example.org/bucket');
+}
+
 /** Fills in what was not given. The result may hold passwords: hand it to a child process, and never show it. */
 export function locate(given: Location): Required<Location> {
   const file = join(given.data, SETTINGS_FILE);
@@ -26,7 +34,7 @@ export function locate(given: Location): Required<Location> {
   // Asking for SQLite keeps a trial run away from the bucket of a real service too.
   const objects = given.objects || (given.database !== SQLITE && settings.UNLIT_OBJECTS) || undefined;
   if (database !== SQLITE) {
-    checkAddress(database, /^postgres(ql)?:\/\//, 'database', 'postgres://unlit:password@host/unlit');
+    checkDatabase(database);
     if (!objects)
       throw new UnlitError(
         'usage',
@@ -34,7 +42,6 @@ export function locate(given: Location): Required<Location> {
         'Set UNLIT_OBJECTS to a bucket’s address, or to folder if all processes use one data folder.',
       );
   }
-  if (objects && objects !== FOLDER)
-    checkAddress(objects, /^https?:\/\//, 'bucket', 'https://key:secret@s3.example.org/bucket');
+  if (objects && objects !== FOLDER) checkBucket(objects);
   return { data: given.data, database, objects: objects ?? FOLDER };
 }

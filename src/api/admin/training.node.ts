@@ -5,6 +5,7 @@ import type { z } from 'zod';
 import { UnlitError } from '../../core/errors.ts';
 import { parseOptions } from '../../core/options.ts';
 import type { RunHooks } from '../../core/progress.ts';
+import type { Elsewhere } from '../../signals/crew.node.ts';
 import type { SignalName, TypesOf } from '../../signals/registry.node.ts';
 import { audit } from '../../store/audit.node.ts';
 import type { ModelVersion } from '../../store/model-versions.node.ts';
@@ -30,6 +31,7 @@ export interface Training {
 
 export interface TrainingHooks extends RunHooks {
   now(): number;
+  elsewhere?: Elsewhere;
   onStage?(stage: Stage): void;
   /** Runs in the transaction that registers the model, and can undo it. */
   onRegister?(db: Db, version: number): Promise<void>;
@@ -48,7 +50,7 @@ function censor(copy: string, ids: readonly string[]): (text: string) => string 
 export async function runTraining(
   store: Store,
   { study, kind, options, actor, work }: Training,
-  { now, onStage, onRegister, ...hooks }: TrainingHooks,
+  { now, onStage, onRegister, elsewhere, ...hooks }: TrainingHooks,
 ): Promise<ModelVersion> {
   const { evaluate, train } = await import('../signals.node.ts');
   const [copy, report, model] = ['study', 'report', 'model'].map((name) => join(work, name));
@@ -66,7 +68,7 @@ export async function runTraining(
     censored = censor(copy, ids);
 
     onStage?.('evaluating');
-    const shared = { ...hooks, onNote };
+    const shared = { ...hooks, onNote, elsewhere };
     const metrics = await evaluate(kind, copy, { ...options, ...shared, out: report });
 
     onStage?.('training');

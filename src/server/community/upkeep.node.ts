@@ -8,11 +8,13 @@ import { type CommunityRow, NO_MODEL, noteChange, setCommunity } from '../../sto
 import { linksOf } from '../../store/community/links.ts';
 import { unlink } from '../../store/community/members.ts';
 import { forForums } from '../../store/locking.ts';
+import { dropAbandoned, dropUpload, uploadPrefix } from '../../store/community/uploaded.node.ts';
+import { download } from '../../store/downloading.node.ts';
 import { activeModels } from '../../store/models.node.ts';
+import { newScratch } from '../../store/scratch.node.ts';
 import type { Db } from '../../store/tables.ts';
 import type { Chore, Services } from '../route.ts';
 import { CHORE } from './contract.ts';
-import { dropAbandoned, uploadFolder } from './uploads.node.ts';
 import type { Result, Task } from './worker.node.ts';
 
 const RETRY_AFTER = 5 * MINUTE;
@@ -55,21 +57,21 @@ async function runImports(services: Services, signal: AbortSignal): Promise<void
     .where('state', '=', 'waiting')
     .orderBy('created')
     .execute();
-  await dropAbandoned(
-    store,
-    waiting.map(({ id }) => id),
-  );
+  const needed = waiting.map(({ study, id }) => uploadPrefix(study, id));
+  await dropAbandoned(store, needed, services.now());
   for (const { id, study, settings } of waiting) {
-    const upload = { folder: uploadFolder(store, study, id), settings: JSON.parse(settings) };
-    const { report, problem } = await inChild(services, { study, upload }, signal);
-    // It starts again with the server.
+    const folder = await newScratch(store);
+    const { report, problem } = await download(store.blobs, uploadPrefix(study, id), folder, { signal })
+      .then(() => inChild(services, { study, upload: { folder, settings: JSON.parse(settings) } }, signal))
+      .finally(() => rm(folder, { recursive: true, force: true }));
+    // It starts again, here or in another process.
     if (signal.aborted) return;
     await store.db
       .updateTable('forum_imports')
       .set({ state: report ? 'done' : 'failed', report: JSON.stringify(report ?? problem) })
       .where('id', '=', id)
       .execute();
-    await rm(upload.folder, { recursive: true, force: true });
+    await dropUpload(store, uploadPrefix(study, id));
   }
 }
 

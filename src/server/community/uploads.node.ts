@@ -1,14 +1,10 @@
-import { createWriteStream } from 'node:fs';
-import { mkdir, readdir, rm, stat } from 'node:fs/promises';
-import { join } from 'node:path';
-import { pipeline } from 'node:stream/promises';
 import { z } from 'zod';
 import { sum } from '../../core/numbers.ts';
 import { whole } from '../../core/text.ts';
-import { HOUR, zoneNamed } from '../../core/time.ts';
+import { zoneNamed } from '../../core/time.ts';
 import { findCommunity, noteChange } from '../../store/community/communities.ts';
 import { IMPORT_LIMITS, importSettings } from '../../store/community/imports.ts';
-import type { Store } from '../../store/store.node.ts';
+import { keepUpload, uploadedFiles, uploadPrefix } from '../../store/community/uploaded.node.ts';
 import { Refusal } from '../problems.ts';
 import { type Call, route } from '../route.ts';
 import { audited } from './auditing.node.ts';
@@ -16,29 +12,7 @@ import { CHORE, COMMUNITY, sources } from './contract.ts';
 import { webhookPath } from './webhook.node.ts';
 
 const IMPORT = `${COMMUNITY}/imports/{import}`;
-const UPLOADS = 'uploads';
-const ABANDONED_AFTER = 6 * HOUR;
 const RECENT_IMPORTS = 10;
-
-export function uploadFolder({ folder }: Store, study: string, id: string): string {
-  return join(folder, UPLOADS, `${id}-${study}`);
-}
-
-function namesIn(folder: string): Promise<string[]> {
-  return readdir(folder).catch(() => []);
-}
-
-/** Files may hold private messages, so those whose import was never started must not stay. */
-export async function dropAbandoned({ folder }: Store, waiting: readonly string[]): Promise<void> {
-  for (const name of await namesIn(join(folder, UPLOADS))) {
-    const path = join(folder, UPLOADS, name);
-    if (
-      !waiting.some((id) => name.startsWith(id)) &&
-      Date.now() - (await stat(path)).mtimeMs > ABANDONED_AFTER
-    )
-      await rm(path, { recursive: true });
-  }
-}
 
 async function openUpload({ store, params }: Call<'coordinator', unknown>): Promise<string> {
   if (!z.uuid().safeParse(params.import).success)
@@ -47,7 +21,7 @@ async function openUpload({ store, params }: Call<'coordinator', unknown>): Prom
     await store.db.selectFrom('forum_imports').select('id').where('id', '=', params.import).executeTakeFirst()
   )
     throw new Refusal('conflict', 'This import has already started.');
-  return uploadFolder(store, params.study, params.import);
+  return uploadPrefix(params.study, params.import);
 }
 
 async function* upTo(room: number, body: AsyncIterable<Uint8Array>): AsyncGenerator<Uint8Array> {
@@ -101,24 +75,15 @@ export const uploadRoutes = [
     access: 'coordinator',
     bytes: IMPORT_LIMITS.bytes,
     async handle(call) {
-      const folder = await openUpload(call);
+      const prefix = await openUpload(call);
       const name = call.params.file.replace(/^\.|[/\\<>:"|?*\p{Cc}]/gu, '_');
       if (Buffer.byteLength(name) > 200) throw new Refusal('bad-request', 'The file’s name is too long.');
-      const others = (await namesIn(folder)).filter((other) => other !== name);
+      const others = (await uploadedFiles(call.store, prefix)).filter((other) => other.name !== name);
       if (others.length >= IMPORT_LIMITS.files)
         throw new Refusal('too-large', `An import is limited to ${whole(IMPORT_LIMITS.files)} files.`);
-      const taken = sum(
-        await Promise.all(others.map(async (other) => (await stat(join(folder, other))).size)),
-      );
-      await mkdir(folder, { recursive: true, mode: 0o700 });
+      const room = IMPORT_LIMITS.bytes - sum(others.map(({ size }) => size));
       const body = (call.request.body ?? []) as AsyncIterable<Uint8Array>;
-      await pipeline(
-        upTo(IMPORT_LIMITS.bytes - taken, body),
-        createWriteStream(join(folder, name), { mode: 0o600 }),
-      ).catch(async (error: unknown) => {
-        await rm(join(folder, name), { force: true });
-        throw error;
-      });
+      await keepUpload(call.store, prefix, name, upTo(room, body), call.now());
     },
   }),
   route({
@@ -129,7 +94,7 @@ export const uploadRoutes = [
     body: importSettings,
     async handle(call) {
       const { body, caller, params, now, wake } = call;
-      const files = await namesIn(await openUpload(call));
+      const files = (await uploadedFiles(call.store, await openUpload(call))).map(({ name }) => name);
       if (files.length === 0) throw new Refusal('bad-request', 'No file has been uploaded.');
       if (body.timezone !== undefined) zoneNamed(body.timezone);
       await audited(call, 'import posts', async (db, study) => {

@@ -2,7 +2,7 @@
 import { rm } from 'node:fs/promises';
 import { resolve } from 'node:path';
 import { erasedIn } from '../../api/admin/training-copy.node.ts';
-import { SECOND } from '../../core/time.ts';
+import { type Ticket, takeTicket } from '../../store/queue/tickets.node.ts';
 import { type JobRow, unfinishedJobs, updateJob } from '../../store/training-jobs.node.ts';
 import type { Chore, Services } from '../route.ts';
 import { type JobProcess, startJobProcess } from './job-process.node.ts';
@@ -15,17 +15,20 @@ const INTERRUPTED = {
   remedy: 'Start it again.',
 } as const;
 const RESTARTED = 'Someone was erased, so this started again without their data.';
+const TAKEN_UP = 'The process that ran this stopped, so it started again.';
+/** A job may be what stops them. */
+const MOST_TAKEN_UP = 3;
 
 interface Running {
   job: JobRow;
   child: JobProcess;
   /** How many of the study's people had been erased when it started. */
   erased: number;
-  timer: NodeJS.Timeout;
+  ticket: Ticket | undefined;
   saved?: string;
 }
 
-export function supervisor({ store, now, wake, log }: Services): Chore {
+export function supervisor({ store, queue, now, wake, log }: Services): Chore {
   const { db } = store;
   const work = resolve(store.folder, 'training');
   const removeCopies = (): Promise<void> => rm(work, { recursive: true, force: true, maxRetries: 3 });
@@ -34,14 +37,27 @@ export function supervisor({ store, now, wake, log }: Services): Chore {
   async function start(job: JobRow): Promise<void> {
     const { id, study, kind, actor } = job;
     const erased = await erasedIn(db, study);
-    if (!(await updateJob(db, id, { state: 'running', started: now(), stage: null, progress: 0 }))) return;
+    if (
+      !(await updateJob(db, id, {
+        state: 'running',
+        started: now(),
+        stage: null,
+        progress: 0,
+        notes: job.notes,
+      }))
+    )
+      return;
     const order = { id, study, kind, actor, options: JSON.parse(job.options), work: resolve(work, id) };
+    const ticket =
+      queue && (await queue.survey()).hasWorkers
+        ? await takeTicket({ queue, blobs: store.blobs })
+        : undefined;
     const child = startJobProcess(
-      { ...order, location: store.location, skew: now() - Date.now() },
+      { ...order, ticket: ticket?.id, location: store.location, skew: now() - Date.now() },
       JSON.parse(job.notes),
       () => wake(TRAINING),
     );
-    running = { job, child, erased, timer: setInterval(() => wake(TRAINING), SECOND / 2) };
+    running = { job, child, erased, ticket };
     log('training', { kind });
   }
 
@@ -52,11 +68,14 @@ export function supervisor({ store, now, wake, log }: Services): Chore {
     own.saved = JSON.stringify(status);
   }
 
-  async function stop(own: Running, changes?: Partial<JobRow>): Promise<void> {
-    clearInterval(own.timer);
+  async function kill(own: Running): Promise<void> {
     await own.child.kill();
     running = undefined;
-    await removeCopies();
+    await Promise.all([removeCopies(), own.ticket?.release()]);
+  }
+
+  async function stop(own: Running, changes?: Partial<JobRow>): Promise<void> {
+    await kill(own);
     await saveStatus(own);
     if (changes) await updateJob(db, own.job.id, changes);
   }
@@ -72,17 +91,22 @@ export function supervisor({ store, now, wake, log }: Services): Chore {
 
   return {
     name: TRAINING,
+    isBusy: () => running !== undefined,
     async run() {
       if (running) await follow(running);
       if (running) return;
       await removeCopies();
       for (const job of await unfinishedJobs(db)) {
         if (job.state === 'queued') return start(job);
+        // Its process is gone. Among several, that is no reason to give it up.
+        const notes = (JSON.parse(job.notes) as string[]).filter((note) => note === TAKEN_UP);
+        if (queue && notes.length < MOST_TAKEN_UP)
+          return start({ ...job, notes: JSON.stringify([...notes, TAKEN_UP]) });
         await updateJob(db, job.id, { ...INTERRUPTED, ended: now() });
       }
     },
     async close() {
-      if (running) await stop(running, { ...INTERRUPTED, ended: now() });
+      if (running) await (queue ? kill(running) : stop(running, { ...INTERRUPTED, ended: now() }));
     },
   };
 }

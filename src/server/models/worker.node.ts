@@ -1,10 +1,13 @@
 // The process of one training job. It is told the job once, and reports until it ends.
 import { runTraining, type Training } from '../../api/admin/training.node.ts';
+import { elsewhereFor } from '../../api/workers.node.ts';
 import { interrupted, messageOf, UnlitError } from '../../core/errors.ts';
 import { defaultJobs } from '../../core/pool.node.ts';
+import type { Elsewhere } from '../../signals/crew.node.ts';
 import type { Location } from '../../store/options.ts';
+import { openQueue } from '../../store/queue/queue.node.ts';
 import type { Stage } from '../../store/schema/training.ts';
-import { withStore } from '../../store/store.node.ts';
+import { type Store, withStore } from '../../store/store.node.ts';
 import { updateJob } from '../../store/training-jobs.node.ts';
 
 export interface Order extends Training {
@@ -12,6 +15,8 @@ export interface Order extends Training {
   location: Location;
   /** How far the server's clock is from the machine's. */
   skew: number;
+  /** With this, the fits go to the workers. */
+  ticket: string | undefined;
 }
 
 export type Failure = Pick<UnlitError, 'problem' | 'remedy'>;
@@ -23,18 +28,24 @@ function send(report: Report): Promise<unknown> {
   return new Promise((resolve) => process.send?.(report, undefined, undefined, resolve));
 }
 
-async function work({ id, location, skew, ...training }: Order, signal: AbortSignal): Promise<void> {
+async function work({ id, location, skew, ticket, ...training }: Order, signal: AbortSignal): Promise<void> {
   const now = (): number => Date.now() + skew;
   // One core is left to the server.
   const options = { ...training.options, jobs: Math.max(1, defaultJobs(PROCESS_BYTES) - 1) };
   let percent = 0;
-  await withStore(location, (store) =>
+  // Its connections end with this process.
+  const elsewhereFrom = async ({ blobs, location }: Store): Promise<Elsewhere | undefined> =>
+    ticket === undefined
+      ? undefined
+      : elsewhereFor({ blobs, queue: await openQueue(location.database, 'client') }, ticket);
+  await withStore(location, async (store) =>
     runTraining(
       store,
       { ...training, options },
       {
         now,
         signal,
+        elsewhere: await elsewhereFrom(store),
         onStage: (stage) => void send({ stage }),
         onNote: (note) => void send({ note }),
         onProgress(progress) {

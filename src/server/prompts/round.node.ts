@@ -139,5 +139,5 @@ async function runRound(services: Services): Promise<void> {
 }
 
 export const prompts: Feature = {
-  chores: (services) => [{ name: 'prompts', run: () => runRound(services) }],
+  chores: (services) => [{ name: 'prompts', runs: 'together', run: () => runRound(services) }],
 };

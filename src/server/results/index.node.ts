@@ -98,6 +98,13 @@ export const results: Feature = {
   ],
   chores(services) {
     const board = boardOf(services);
-    return [{ name: 'results', run: () => board.keepRecent(), close: async () => board.close() }];
+    return [
+      {
+        name: 'results',
+        runs: 'in each server',
+        run: () => board.keepRecent(),
+        close: async () => board.close(),
+      },
+    ];
   },
 };

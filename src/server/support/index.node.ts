@@ -8,7 +8,7 @@ export const support: Feature = {
     const scorers = scorersIn(services.store);
     const failed = new Map<string, number>();
     return [
-      { name: 'decisions', run: () => decideDue(services, scorers) },
+      { name: 'decisions', runs: 'together', run: () => decideDue(services, scorers) },
       { name: 'alerts', run: () => pushAlerts(services, failed) },
     ];
   },

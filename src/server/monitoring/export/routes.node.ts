@@ -13,7 +13,7 @@ import { route } from '../../route.ts';
 import { download } from '../../streaming.node.ts';
 import { blindingOf } from '../blinding.node.ts';
 import { auditCall, type StaffCall } from '../subject.node.ts';
-import { checkRoom, exportedBytes } from './child.node.ts';
+import { checkRoom, exportedBytes } from './sending.node.ts';
 
 const PARQUET = 'application/vnd.apache.parquet';
 const text = z.string().optional();
