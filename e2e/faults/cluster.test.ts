@@ -21,7 +21,10 @@ const FULL = process.env.UNLIT_FAULTS === 'full';
 const [PEOPLE, ROUNDS, FOLDS, EPOCHS] = FULL ? [250, 36, 5, 30] : [12, 3, 2, 1];
 const JOINED = Date.UTC(2025, 5, 2, 8);
 /** Twelve waking hours a day, after the baseline. */
-const POINTS = Array.from({ length: ROUNDS }, (_, i) => JOINED + (8 + Math.floor(i / 12)) * DAY + (i % 12) * HOUR);
+const POINTS = Array.from(
+  { length: ROUNDS },
+  (_, i) => JOINED + (8 + Math.floor(i / 12)) * DAY + (i % 12) * HOUR,
+);
 const ROLES = ['serve', 'serve', 'worker', 'worker'];
 const WORKERS = [2, 3];
 
@@ -42,11 +45,17 @@ describe.skipIf(!hasServices)('a cluster', () => {
     return (await client.query(text).finally(() => client.end())).rows;
   }
   function start(index) {
-    const own = ROLES[index] === 'serve' ? ['--port', '0', '--push-origins', service.origin] : ['--jobs', '1'];
+    const own =
+      ROLES[index] === 'serve' ? ['--port', '0', '--push-origins', service.origin] : ['--jobs', '1'];
     const { child, done } = startNode(
-      ['--import', join(ROOT, 'e2e/faults/cluster-clock.mjs'), join(ROOT, 'dist/cli/main.node.js')].concat(
-        [ROLES[index], '--data', folders[index], '--lease', '3', ...own],
-      ),
+      ['--import', join(ROOT, 'e2e/faults/cluster-clock.mjs'), join(ROOT, 'dist/cli/main.node.js')].concat([
+        ROLES[index],
+        '--data',
+        folders[index],
+        '--lease',
+        '3',
+        ...own,
+      ]),
       { UNLIT_DATABASE: database, UNLIT_OBJECTS: objects, UNLIT_TEST_CLOCK: clock },
     );
     const ready = Promise.race([new Promise((resolve) => child.stdout.once('data', resolve)), done]);
@@ -78,7 +87,11 @@ describe.skipIf(!hasServices)('a cluster', () => {
     );
 
   beforeAll(async () => {
-    [postgres, objects, service] = await Promise.all([startPostgres(), freshBucket(), mockPushService(() => now)]);
+    [postgres, objects, service] = await Promise.all([
+      startPostgres(),
+      freshBucket(),
+      mockPushService(() => now),
+    ]);
     database = await postgres.freshDatabase();
     setClock(JOINED);
     const server = await startStudy({
@@ -125,7 +138,14 @@ describe.skipIf(!hasServices)('a cluster', () => {
     }
 
     let time = POINTS[0] - HOUR;
-    const calm = await serve({ data: folderWith(), database: twin, objects, port: 0, now: () => time, onLog() {} });
+    const calm = await serve({
+      data: folderWith(),
+      database: twin,
+      objects,
+      port: 0,
+      now: () => time,
+      onLog() {},
+    });
     for (time of POINTS) await calm.tick();
     await calm.close();
     const log = `select participant, due, time, reason, risk, probability, treated, option, message
@@ -145,11 +165,23 @@ describe.skipIf(!hasServices)('a cluster', () => {
     // A push that a kill cut short is logged as unknown, whether or not it went out.
     expect(got).toEqual(expect.arrayContaining(named('pushed')));
     expect(named('pushed', 'unknown')).toEqual(expect.arrayContaining(got));
-    const messages = decisions.filter(({ treated }) => Number(treated)).map((own) => `${own.participant} support:${own.due}`);
-    expect(named('pushed', 'unknown').filter((name) => name.includes('support:')).sort()).toEqual(messages.sort());
+    const messages = decisions
+      .filter(({ treated }) => Number(treated))
+      .map((own) => `${own.participant} support:${own.due}`);
+    expect(
+      named('pushed', 'unknown')
+        .filter((name) => name.includes('support:'))
+        .sort(),
+    ).toEqual(messages.sort());
     expect(named('pushed').length).toBeGreaterThan(0);
     if (FULL)
-      console.log({ ...tally, points: onTime.length, randomised: randomised.length, pushes: got.length, unknown: named('unknown').length });
+      console.log({
+        ...tally,
+        points: onTime.length,
+        randomised: randomised.length,
+        pushes: got.length,
+        unknown: named('unknown').length,
+      });
   }, 3_600_000);
 
   test('an evaluation whose workers are killed equals the local one, and leaves nothing behind', async () => {

@@ -7,7 +7,14 @@ export const PATIENCE = { timeout: 240_000, interval: 50 };
 /** A worker in this process, with a folder of its own as on another machine. */
 export async function startWorker({ database, objects }, options = {}) {
   const [data, logs] = [folderWith(), []];
-  const { close } = await work({ data, database, objects, jobs: 2, onLog: (entry) => logs.push(entry), ...options });
+  const { close } = await work({
+    data,
+    database,
+    objects,
+    jobs: 2,
+    onLog: (entry) => logs.push(entry),
+    ...options,
+  });
   const did = (job) => logs.filter((entry) => entry.event === 'job' && entry.job === job).length;
   return { data, logs, did, close };
 }

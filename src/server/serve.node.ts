@@ -32,10 +32,11 @@ const serveOptions = storeOptions.extend({
   lease: leaseOption,
 });
 
-export type ServeOptions = z.input<typeof serveOptions> & Logging & {
-  /** False spares SQLite the wait for the disk, so a power cut can lose data. Only for simulations. */
-  durable?: boolean;
-};
+export type ServeOptions = z.input<typeof serveOptions> &
+  Logging & {
+    /** False spares SQLite the wait for the disk, so a power cut can lose data. Only for simulations. */
+    durable?: boolean;
+  };
 
 export interface Server {
   url: string;
@@ -51,7 +52,12 @@ export interface Server {
 const SHUTDOWN_GRACE = 10 * SECOND;
 
 /** Runs the study server: the API, the participant's app and the prompts, on one data folder. */
-export async function serve({ now = Date.now, onLog, durable = true, ...options }: ServeOptions = {}): Promise<Server> {
+export async function serve({
+  now = Date.now,
+  onLog,
+  durable = true,
+  ...options
+}: ServeOptions = {}): Promise<Server> {
   const { port, host, url, pushOrigins, rateLimit, lease, ...where } = parseOptions(serveOptions, options);
   const store = await openStore(where, { create: true });
   if (!durable && !isPostgres(store.db)) await sql`pragma synchronous = off`.execute(store.db);

@@ -6,6 +6,7 @@ export type Paths = (input: never, move: (path: string) => string) => unknown;
 const none: Paths = (input) => input;
 
 const PORTABLE: Record<string, Paths> = {
+  '#risk-worker fold': none,
   '#sensors-worker fit': none,
   '#posts-worker fit': none,
   '#posts-worker fineTune': (input: { folder: string }, move) => ({ ...input, folder: move(input.folder) }),

@@ -26,7 +26,7 @@ function scoring({ store, now, wake, log }: Services): Chore {
     return started;
   };
   const close = async (): Promise<void> => {
-    crew?.close();
+    await crew?.close();
     crew = undefined;
   };
 

@@ -1,35 +1,26 @@
 import { setImmediate } from 'node:timers/promises';
 import { throwIfAborted } from '../../core/errors.ts';
 import { take } from '../../core/numbers.ts';
-import type { RunHooks } from '../../core/progress.ts';
 import type { Predictions } from '../../evaluation/cross-validate.ts';
 import { tally } from '../../evaluation/examples.ts';
 import type { Fold } from '../../evaluation/splits.ts';
-import { byDayOneRule, byMissingness, type Risks } from './baselines.ts';
-import type { Term } from './card.ts';
+import { type Crew, withCrew } from '../crew.node.ts';
+import type { WorkHooks } from '../signal.node.ts';
+import { byDayOneRule, type Risks } from './baselines.ts';
+import { type FoldRequest, fitFold } from './fold.ts';
 import { atMostEnough, thresholdOf } from './folds.ts';
-import { designFor, fuse, isOwnRate, isTimeOfDay, reading, type View } from './fusion.ts';
-import { FUSION, type Source, type TrainSettings } from './options.ts';
+import type { View } from './fusion.ts';
+import type { Source, TrainSettings } from './options.ts';
+import type { Tasks } from './worker.node.ts';
 
 export const RULE = 'day-one-rule';
 
-export function without(source: Source): string {
-  return `without-${source}`;
-}
-
-/** By name: the fusion, each source alone, the fusion without each, and two of the baselines. */
-function modelsOf(sources: readonly Source[]): [string, (term: Term) => boolean][] {
-  const parts = sources.length > 1 ? sources : [];
-  return [
-    [FUSION, reading(sources)],
-    ...parts.map((source): [string, (term: Term) => boolean] => [source, reading([source])]),
-    ...parts.map((source): [string, (term: Term) => boolean] => [
-      without(source),
-      reading(sources.filter((other) => other !== source)),
-    ]),
-    ['time-of-day', isTimeOfDay],
-    ['own-rate', isOwnRate],
-  ];
+/** On one machine they are fitted as they are read, since copying a view to another process costs much memory. */
+async function fitFolds(requests: FoldRequest[], hooks: WorkHooks): Promise<Iterable<[string, Risks]>[]> {
+  if (!hooks.elsewhere) return requests.map(fitFold);
+  return withCrew('#risk-worker', hooks, (crew: Crew<Tasks>) =>
+    Promise.all(requests.map((request) => crew.run('fold', request, request.train.length))),
+  );
 }
 
 /** Fold `i` reads `views[i % views.length]`. */
@@ -38,7 +29,7 @@ export async function crossValidate(
   folds: readonly Fold[],
   sources: readonly Source[],
   { seed, alertsPerDay }: TrainSettings,
-  hooks: RunHooks,
+  hooks: WorkHooks,
 ): Promise<Predictions> {
   const [{ examples }] = views;
   const count = examples.label.length;
@@ -48,6 +39,13 @@ export async function crossValidate(
     models: new Map(),
   };
   const rule = byDayOneRule(examples.moments);
+  const requests = folds.map(({ train, test }, index) => ({
+    view: views[index % views.length],
+    train: atMostEnough(train, seed),
+    test,
+    sources,
+  }));
+  const fitted = await fitFolds(requests, hooks);
   for (const [index, { train, test }] of folds.entries()) {
     const record = (name: string, risks: Risks): void => {
       const own = predictions.models.get(name) ?? { risk: new Float64Array(count), thresholds: [] };
@@ -55,16 +53,12 @@ export async function crossValidate(
       for (let i = 0; i < test.length; i++) own.risk[test[i]] = risks.test[i];
       own.thresholds.push(thresholdOf(examples, train, risks.train, alertsPerDay));
     };
-    const view = views[index % views.length];
-    const sample = atMostEnough(train, seed);
-    const design = designFor(view, sample, test);
-    for (const [name, uses] of modelsOf(sources)) {
+    for (const [name, risks] of fitted[index]) {
+      record(name, risks);
       await setImmediate();
       throwIfAborted(hooks.signal);
-      record(name, fuse(design, uses));
     }
-    record('missingness', byMissingness(view, sample, test));
-    record(RULE, { train: take(rule, sample), test: take(rule, test) });
+    record(RULE, { train: take(rule, requests[index].train), test: take(rule, test) });
     for (const row of test) predictions.fold[row] = index;
     hooks.onProgress?.((index + 1) / folds.length);
   }

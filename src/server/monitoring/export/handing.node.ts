@@ -87,6 +87,7 @@ export async function* madeByWorker(
       const isDone = job.state === 'completed';
       if (isDone && sent === job.output?.parts) return;
       const part = await patiently(() => readBlob(blobs, keyOf(ticket.id, attempt, sent)), signal);
+      if (part) await patiently(checkErasures, signal);
       signal.throwIfAborted();
       if (part) {
         sent++;

@@ -5,7 +5,7 @@ import type { StaffCall } from '../subject.node.ts';
 import { madeHere, type Wanted } from './child.node.ts';
 import { madeByWorker } from './handing.node.ts';
 
-export const MOST_AT_ONCE = 3;
+const MOST_AT_ONCE = 3;
 /** A paused download would keep its moment, with anyone erased since, on disk for ever. */
 const LONGEST_STALL = 10 * MINUTE;
 
