@@ -65,7 +65,11 @@ describe.skipIf(!hasServices)('with PostgreSQL', () => {
   test('an erasure breaks off an export that is under way, and removes its parts', async () => {
     const standIn = await openQueue(where.database, 'worker');
     const { id } = await server.join();
-    await eventually(() => standIn.survey().then(() => expect(server.logs).toContainEqual(expect.objectContaining({ connected: true }))));
+    await eventually(() =>
+      standIn
+        .survey()
+        .then(() => expect(server.logs).toContainEqual(expect.objectContaining({ connected: true }))),
+    );
     const asked = fetchOwn('/export');
     const job = await vi.waitUntil(() => standIn.take('exports'), PATIENCE);
     await bucketBlobs(where.objects).put(`work/${job.data.ticket}/0-0`, Buffer.from('first part'));
@@ -109,7 +113,9 @@ describe.skipIf(!hasServices)('with PostgreSQL', () => {
     const madeByServer = await exported();
     expect(madeByServer.includes(people[0].id)).toBe(true);
     worker = await startWorker(where, { now: () => now });
-    await eventually(() => expect(server.logs.findLast(({ event }) => event === 'workers').connected).toBe(true));
+    await eventually(() =>
+      expect(server.logs.findLast(({ event }) => event === 'workers').connected).toBe(true),
+    );
     expect((await exported()).equals(madeByServer)).toBe(true);
     await eventually(() => expect(worker.did('exports')).toBe(1));
     await nothingIsLeft();
@@ -136,7 +142,7 @@ describe.skipIf(!hasServices)('with PostgreSQL', () => {
     await eventually(() => expect(existsSync(join(worker.data, 'training', id))).toBe(true));
     await call(`POST /training/${id}/cancel`);
     await eventually(async () => expect(await queue.query('liveTickets')).toEqual([]));
-    expect(existsSync(join(worker.data, 'training'))).toBe(false);
+    await eventually(() => expect(existsSync(join(worker.data, 'training'))).toBe(false));
 
     const both = [worker, await startWorker(where, { now: () => now })];
     const starts = ({ logs }) => logs.filter(({ event }) => event === 'training').length;
@@ -145,7 +151,11 @@ describe.skipIf(!hasServices)('with PostgreSQL', () => {
     const first = await vi.waitUntil(() => both.find((own, index) => starts(own) > before[index]), PATIENCE);
     worker = both.find((own) => own !== first);
     await first.close();
-    await latestIs({ state: 'done', version: 1, notes: expect.arrayContaining([expect.stringContaining('started again')]) });
+    await latestIs({
+      state: 'done',
+      version: 1,
+      notes: expect.arrayContaining([expect.stringContaining('started again')]),
+    });
     expect([worker.did('fits'), starts(server)]).toEqual([2, 0]);
     await nothingIsLeft();
   });

@@ -149,12 +149,12 @@ describe.skipIf(!hasServices)('a cluster', () => {
     for (time of POINTS) await calm.tick();
     await calm.close();
     const log = `select participant, due, time, reason, risk, probability, treated, option, message
-      from decisions where due >= ${POINTS[0]} order by 1, 2`;
+      from decisions order by 1, 2`;
     const decisions = await rows(log);
     expect(decisions).toEqual(await rows(log, twin));
     const onTime = decisions.filter(({ due }) => POINTS.includes(Number(due)));
     expect(onTime.filter(({ due, time }) => due === time)).toHaveLength(PEOPLE * ROUNDS);
-    const randomised = decisions.filter(({ probability }) => probability > 0);
+    const randomised = onTime.filter(({ probability }) => probability > 0);
     expect(randomised.length).toBeGreaterThanOrEqual(PEOPLE);
 
     const prompts = await rows(`select participant || ' ' || id as name, delivery from prompts`);
@@ -186,7 +186,7 @@ describe.skipIf(!hasServices)('a cluster', () => {
 
   test('an evaluation whose workers are killed equals the local one, and leaves nothing behind', async () => {
     const [study, near, far] = [folderWith(), folderWith(), folderWith()];
-    await simulate({ out: study, people: 4, baselineDays: 1, afterDays: 0, photoDays: 0, members: 0 });
+    await simulate({ out: study, people: 6, baselineDays: 1, afterDays: 0, photoDays: 0, members: 0 });
     await evaluate('sensors', study, { out: near, folds: FOLDS, epochs: EPOCHS });
     await allReady();
     const flags = ['--folds', FOLDS, '--epochs', EPOCHS, '--database', database, '--objects', objects];

@@ -44,13 +44,13 @@ function loopOf({ name, run, close, isBusy }: Chore, log: Services['log'], isOnD
   return { name, again, stop };
 }
 
-/** A chore's timer starts it only while this process `isOnDuty` for it. */
+/** Their timers start them only while this process `isOnDuty`. */
 export function startChores(
   chores: readonly Chore[],
   log: Services['log'],
-  isOnDuty: (chore: Chore) => boolean = () => true,
+  isOnDuty: () => boolean = () => true,
 ): Chores {
-  const loops = chores.map((chore) => loopOf(chore, log, () => isOnDuty(chore)));
+  const loops = chores.map((chore) => loopOf(chore, log, isOnDuty));
   return {
     wake: (name) => void loops.find((loop) => loop.name === name)?.again(),
     async tick() {

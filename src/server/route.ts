@@ -78,11 +78,8 @@ export interface Route<A extends Access = Access, Body = unknown, Result = unkno
 /** Work that no request starts. Each runs every few seconds, and never beside itself. */
 export interface Chore {
   name: string;
-  /**
-   * Among several processes, one runs it at a time unless this says otherwise. `together` is for work that locks
-   * its own rows, and `in each server` for what requests read from memory.
-   */
-  runs?: 'together' | 'in each server';
+  /** Among several processes, one runs it at a time, unless it locks its own rows and says so here. */
+  runs?: 'together';
   /** `signal` is aborted at shutdown, which waits for the run to end, and if its turn passes to another process. */
   run(signal: AbortSignal): Promise<void>;
   /** While work that it started goes on, it keeps its turn and runs twice a second. */

@@ -10,3 +10,17 @@ export async function agreedValue<T>(db: Db, name: string, offer: T): Promise<T>
   const kept = db.selectFrom('server_state').select('value').where('name', '=', name);
   return JSON.parse((await kept.executeTakeFirstOrThrow()).value);
 }
+
+export async function keepValue(db: Db, name: string, kept: unknown): Promise<void> {
+  const value = JSON.stringify(kept);
+  await db
+    .insertInto('server_state')
+    .values({ name, value })
+    .onConflict((on) => on.column('name').doUpdateSet({ value }))
+    .execute();
+}
+
+export async function keptValue<T>(db: Db, name: string): Promise<T | undefined> {
+  const row = await db.selectFrom('server_state').select('value').where('name', '=', name).executeTakeFirst();
+  return row && JSON.parse(row.value);
+}

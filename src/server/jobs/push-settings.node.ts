@@ -1,5 +1,6 @@
 // Workers push as the servers would. One with other settings could take a good subscription for a dead one.
 import { SECOND } from '../../core/time.ts';
+import { keepValue, keptValue } from '../../store/server-state.ts';
 import type { Db } from '../../store/tables.ts';
 import { openPusher, type Pusher } from '../prompts/push.node.ts';
 
@@ -12,17 +13,11 @@ interface PushSettings {
 }
 
 export async function savePushSettings(db: Db, settings: PushSettings): Promise<void> {
-  const value = JSON.stringify(settings);
-  await db
-    .insertInto('server_state')
-    .values({ name: NAME, value })
-    .onConflict((on) => on.column('name').doUpdateSet({ value }))
-    .execute();
+  await keepValue(db, NAME, settings);
 }
 
 async function savedPusher(db: Db): Promise<Pusher> {
-  const row = await db.selectFrom('server_state').select('value').where('name', '=', NAME).executeTakeFirst();
-  const { url, pushOrigins }: PushSettings = row ? JSON.parse(row.value) : { pushOrigins: [] };
+  const { url, pushOrigins = [] } = (await keptValue<PushSettings>(db, NAME)) ?? {};
   return openPusher(db, url, pushOrigins);
 }
 

@@ -60,18 +60,16 @@ export async function shareChores(
   { role, jobs }: Member,
 ): Promise<() => Chores> {
   const { store, log } = services;
-  const isOwn = (chore: Chore): boolean => chore.runs === 'in each server';
-  const chores = [...all.filter((chore) => role === 'server' || !isOwn(chore)), sweeping(services, queue)];
-  const shared = chores.filter((chore) => !isOwn(chore));
+  const chores = [...all, sweeping(services, queue)];
   const tasks: Task[] = [fitting(store, jobs), exporting(store)];
-  await defineQueues(services, queue, shared, tasks);
+  await defineQueues(services, queue, chores, tasks);
   let isOnDuty = role === 'worker' || !(await queue.survey()).hasWorkers;
 
   return () => {
     const local = startChores(
-      chores.map((chore) => (isOwn(chore) ? chore : inTurn(chore, queue))),
+      chores.map((chore) => inTurn(chore, queue)),
       log,
-      (chore) => isOnDuty || isOwn(chore),
+      () => isOnDuty,
     );
     const takers = tasks.map((task) => takerOf(task, queue, log, () => isOnDuty));
     const stopping = new AbortController();
@@ -88,7 +86,7 @@ export async function shareChores(
         await queue.maintain();
       }
       if (!isOnDuty) return;
-      for (const chore of shared) if (ready.includes(queueOf(chore))) local.wake(chore.name);
+      for (const chore of chores) if (ready.includes(queueOf(chore))) local.wake(chore.name);
       for (const taker of takers) if (ready.includes(taker.queue)) await taker.fill();
     }
 
@@ -111,7 +109,7 @@ export async function shareChores(
     return {
       ...local,
       wake(name) {
-        if (isOnDuty || !shared.some((chore) => chore.name === name)) return local.wake(name);
+        if (isOnDuty) return local.wake(name);
         if (calling.has(name)) return;
         calling.add(name);
         void queue

@@ -52,6 +52,10 @@ export class Board {
     }
   }
 
+  isBusy(): boolean {
+    return this.#running.size > 0;
+  }
+
   close(): void {
     for (const pool of this.#running.values()) pool.close();
     this.#running.clear();

@@ -101,7 +101,7 @@ export const results: Feature = {
     return [
       {
         name: 'results',
-        runs: 'in each server',
+        isBusy: () => board.isBusy(),
         run: () => board.keepRecent(),
         close: async () => board.close(),
       },

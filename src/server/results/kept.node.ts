@@ -1,5 +1,6 @@
 // A large trial's latest figures, kept in the database so that they outlast a restart. They are totals only.
 import { VERSION } from '../../core/version.node.ts';
+import { keepValue, keptValue } from '../../store/server-state.ts';
 import type { Db } from '../../store/tables.ts';
 import { milestonesOf } from '../../store/trials.node.ts';
 import { type Figures, figuresOf } from './figures.node.ts';
@@ -27,12 +28,7 @@ async function basisOf(db: Db, study: string): Promise<string> {
 
 /** Nothing, if they are from before an erasure, a new protocol, the lock or an upgrade. */
 export async function keptFigures(db: Db, study: string): Promise<Kept | undefined> {
-  const row = await db
-    .selectFrom('server_state')
-    .select('value')
-    .where('name', '=', nameFor(study))
-    .executeTakeFirst();
-  const kept: Kept | undefined = row && JSON.parse(row.value);
+  const kept = await keptValue<Kept>(db, nameFor(study));
   return kept?.basis === (await basisOf(db, study)) ? kept : undefined;
 }
 
@@ -40,10 +36,5 @@ export async function keepFigures(db: Db, study: string, now: number): Promise<v
   // Taken first, so that an erasure during the work spoils its result.
   const basis = await basisOf(db, study);
   const figures = await figuresOf(db, study, now);
-  const value = JSON.stringify({ basis, saved: Date.now(), figures } satisfies Kept);
-  await db
-    .insertInto('server_state')
-    .values({ name: nameFor(study), value })
-    .onConflict((on) => on.column('name').doUpdateSet({ value }))
-    .execute();
+  await keepValue(db, nameFor(study), { basis, saved: Date.now(), figures } satisfies Kept);
 }

@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { HOUR } from '../../core/time.ts';
 import { newScratch } from '../scratch.node.ts';
+import { keepValue } from '../server-state.ts';
 import type { Store } from '../store.node.ts';
 
 const UPLOADS = 'uploads/';
@@ -36,12 +37,7 @@ export async function keepUpload(
   try {
     const path = join(folder, 'upload');
     await pipeline(content, createWriteStream(path, { mode: 0o600 }));
-    const value = JSON.stringify(now);
-    await store.db
-      .insertInto('server_state')
-      .values({ name: prefix, value })
-      .onConflict((on) => on.column('name').doUpdateSet({ value }))
-      .execute();
+    await keepValue(store.db, prefix, now);
     await store.blobs.put(prefix + name, await openAsBlob(path));
   } finally {
     await rm(folder, { recursive: true, force: true });
