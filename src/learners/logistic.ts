@@ -11,9 +11,10 @@ const TOLERANCE = 1e-9;
 
 export function linearScores({ weights, intercept }: Linear, columns: readonly Numbers[]): Float64Array {
   const scores = new Float64Array(columns[0].length).fill(intercept);
-  weights.forEach((weight, j) => {
-    for (let i = 0; i < scores.length; i++) scores[i] += weight * columns[j][i];
-  });
+  for (let j = 0; j < weights.length; j++) {
+    const [weight, column] = [weights[j], columns[j]];
+    for (let i = 0; i < scores.length; i++) scores[i] += weight * column[i];
+  }
   return scores;
 }
 

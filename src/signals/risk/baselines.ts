@@ -17,11 +17,10 @@ export const BASELINE_PHRASES = {
 
 /** Which sources had spoken lately, whatever they said. */
 function missingnessLevel({ time, answers, latest }: Moment): number {
-  const fresh = [
-    Object.values(answers).some((answer) => time - answer.time < HOUR),
-    ...STREAMS.map((name) => time - (latest[name]?.time ?? 0) < STREAM_FADES[name]),
-  ];
-  return fresh.reduce((level, is) => 2 * level + Number(is), 0);
+  let level = Number(Object.values(answers).some((answer) => time - answer.time < HOUR));
+  for (const name of STREAMS)
+    level = 2 * level + Number(time - (latest[name]?.time ?? 0) < STREAM_FADES[name]);
+  return level;
 }
 
 export function byMissingness({ examples, moments }: View, train: Rows, test: Rows): Risks {

@@ -53,11 +53,17 @@ export async function loadDataset(path: string, settings: TrainSettings, hooks: 
   const { timezone, dates, points, sources: asked } = settings;
   const histories = await readHistories(path, { timezone, dates, points }, hooks);
   const { study, people } = histories;
-  const items = chooseItems(histories, settings.items);
   const counts = people.map(countAnswers);
+  const offered = chooseItems(histories, settings.items);
+  const items = offered.filter((item) => answerTerms([item], counts).length > 0);
+  const unused = offered.filter((item) => !items.includes(item) && counts.some((own) => own.has(item)));
+  if (unused.length > 0)
+    hooks.onNote?.(
+      `Not read, as free text or as too seldom or too uniformly answered: ${allOf(unused.map(quote))}.`,
+    );
   const has = (source: Source): boolean =>
     source === 'surveys'
-      ? answerTerms(items, counts).length > 0
+      ? items.length > 0
       : source === 'time' || source === 'history' || study.files.tables[source] !== undefined;
   const sources = SOURCES.filter((source) => (asked?.includes(source) ?? true) && has(source));
   for (const source of asked?.filter((own) => !sources.includes(own)) ?? [])

@@ -129,6 +129,7 @@ export async function evaluate(
     verdict: verdictOn(summary, FUSION, 'the risk model', BASELINE_PHRASES),
     ...summary,
     sources: sourceFigures(dataset, all, summary, sources, seed),
+    items: sources.includes('surveys') ? dataset.items : [],
     leftOut,
     groups: groupFigures(dataset, predictions, seed),
     flow: { ...examples.flow, eventsWithPoint: countDistinct(examples.event, positivesOf(examples, rows)) },

@@ -35,7 +35,8 @@ export function* fitFold({
   test,
   sources,
 }: FoldRequest): Generator<[name: string, risks: Risks]> {
-  const design = designFor(view, train, test);
-  for (const [name, uses] of modelsOf(sources)) yield [name, fuse(design, uses)];
+  const models = modelsOf(sources);
+  const design = designFor(view, train, test, (term) => models.some(([, uses]) => uses(term)));
+  for (const [name, uses] of models) yield [name, fuse(design, uses)];
   yield ['missingness', byMissingness(view, train, test)];
 }

@@ -1,12 +1,11 @@
 // The risk model: one logistic regression on the terms of every source.
 import { mean, type Rows, take } from '../../core/numbers.ts';
 import { riskFrom } from '../../evaluation/calibration.ts';
-import { countDistinct } from '../../evaluation/examples.ts';
 import { fitHierarchical } from '../../learners/hierarchical.ts';
 import { linearScores } from '../../learners/logistic.ts';
 import type { Scorer, Term } from './card.ts';
 import { type Circumstance, OF_HISTORY, OF_TIME } from './circumstances.ts';
-import { STREAMS } from './cues.ts';
+import { STREAMS, type Stream } from './cues.ts';
 import type { RiskExamples } from './examples.ts';
 import type { Source } from './options.ts';
 import { distanceOf, logOddsOf, type Moment } from './terms.ts';
@@ -21,9 +20,9 @@ export interface View {
   counts: AnswerCounts[];
 }
 
-/** Every term that the training rows allow, with its distances in the training and the test rows. */
+/** The terms that vary in the training rows, with their distances in those and in the test rows. */
 export interface Design {
-  columns: { term: Term; train: Float64Array; test: Float64Array }[];
+  columns: { term: Term; train: Float64Array; test: Float64Array; spread: number }[];
   labels: Float64Array;
   /** Of the training rows, numbered from 0. */
   person: Int32Array;
@@ -62,40 +61,71 @@ export function reading(sources: readonly Source[]): (term: Term) => boolean {
   return (term) => sourcesOf(term).every((source) => sources.includes(source));
 }
 
-function termsFor({ examples, moments, items, counts }: View, train: Rows): Term[] {
-  const circumstances = [...OF_TIME, ...OF_HISTORY].flatMap((name): Term[] => {
-    const known = train.filter((row) => !Number.isNaN(moments[row].circumstances[name]));
-    if (OF_THE_BASELINE.includes(name) && countDistinct(examples.person, known) < FEWEST_FOR_BASELINE)
-      return [];
-    const centre = CENTRED.includes(name)
-      ? 0
-      : mean(Array.from(known, (row) => moments[row].circumstances[name]));
-    return known.length > 0 ? [{ kind: 'circumstance', name, centre, weight: 0 }] : [];
-  });
-  // Centred, and with no term for being there: that a window or photo exists says nothing by itself.
-  const streams = STREAMS.flatMap((name): Term[] => {
-    const scores = [...train].flatMap((row) => moments[row].latest[name]?.value ?? []);
-    if (scores.length === 0) return [];
-    const logOdds = Float64Array.from(scores, logOddsOf).sort();
-    const range: [number, number] = [logOdds[0], logOdds[logOdds.length - 1]];
-    return [{ kind: 'stream', name, range, centre: mean(logOdds), weight: 0 }];
-  });
-  const people = [...new Set(take(examples.person, train))].map((person) => counts[person]);
-  return [...answerTerms(items, people), ...circumstances, ...streams];
+function circumstanceTerm({ examples, moments }: View, train: Rows, name: Circumstance): Term[] {
+  const people = new Set<number>();
+  let total = 0;
+  let known = 0;
+  for (const row of train) {
+    const value = moments[row].circumstances[name];
+    if (Number.isNaN(value)) continue;
+    if (OF_THE_BASELINE.includes(name)) people.add(examples.person[row]);
+    total += value;
+    known++;
+  }
+  if (OF_THE_BASELINE.includes(name) ? people.size < FEWEST_FOR_BASELINE : known === 0) return [];
+  return [{ kind: 'circumstance', name, centre: CENTRED.includes(name) ? 0 : total / known, weight: 0 }];
 }
 
-export function designFor(view: View, train: Rows, test: Rows): Design {
-  const { examples, moments } = view;
-  const terms = termsFor(view, train);
-  const [inTrain, inTest] = [train, test].map((rows) => {
-    const all = terms.map(() => new Float64Array(rows.length));
-    for (let i = 0; i < rows.length; i++)
-      for (let j = 0; j < terms.length; j++) all[j][i] = distanceOf(terms[j], moments[rows[i]]);
-    return all;
-  });
-  const numbers = new Map([...new Set(take(examples.person, train))].map((person, index) => [person, index]));
+/** Centred, and with no term for being there: that a window or photo exists says nothing by itself. */
+function streamTerm({ moments }: View, train: Rows, name: Stream): Term[] {
+  const scored = train.filter((row) => moments[row].latest[name]);
+  if (scored.length === 0) return [];
+  const logOdds = Float64Array.from(scored, (row) =>
+    logOddsOf(Number(moments[row].latest[name]?.value)),
+  ).sort();
+  return [
+    {
+      kind: 'stream',
+      name,
+      range: [logOdds[0], logOdds[logOdds.length - 1]],
+      centre: mean(logOdds),
+      weight: 0,
+    },
+  ];
+}
+
+function distancesOf(terms: readonly Term[], moments: readonly Moment[], rows: Rows): Float64Array[] {
+  const all = terms.map(() => new Float64Array(rows.length));
+  for (let i = 0; i < rows.length; i++)
+    for (let j = 0; j < terms.length; j++) all[j][i] = distanceOf(terms[j], moments[rows[i]]);
+  return all;
+}
+
+function spreadOf(values: Float64Array): number {
+  const centre = mean(values);
+  let squares = 0;
+  for (let i = 0; i < values.length; i++) squares += (values[i] - centre) ** 2;
+  return Math.sqrt(squares / values.length);
+}
+
+/** Only the terms that `uses` accepts are worked out. */
+export function designFor(view: View, train: Rows, test: Rows, uses: (term: Term) => boolean): Design {
+  const { examples, moments, items, counts } = view;
+  const people = [...new Set(take(examples.person, train))];
+  const terms = [
+    ...answerTerms(
+      items,
+      people.map((person) => counts[person]),
+    ),
+    ...[...OF_TIME, ...OF_HISTORY].flatMap((name) => circumstanceTerm(view, train, name)),
+    ...STREAMS.flatMap((name) => streamTerm(view, train, name)),
+  ].filter(uses);
+  const [inTrain, inTest] = [train, test].map((rows) => distancesOf(terms, moments, rows));
+  const numbers = new Map(people.map((person, index) => [person, index]));
   return {
-    columns: terms.map((term, j) => ({ term, train: inTrain[j], test: inTest[j] })),
+    columns: terms
+      .map((term, j) => ({ term, train: inTrain[j], test: inTest[j], spread: spreadOf(inTrain[j]) }))
+      .filter(({ spread }) => spread > 1e-9),
     labels: take(examples.label, train),
     person: train.map((row) => numbers.get(examples.person[row]) as number),
     tested: test.length,
@@ -107,25 +137,15 @@ function familyOf(term: Term): string {
   return isTimeOfDay(term) ? 'time of day' : sourcesOf(term).join();
 }
 
-function spreadOf(values: Float64Array): number {
-  const centre = mean(values);
-  let squares = 0;
-  for (const value of values) squares += (value - centre) ** 2;
-  return Math.sqrt(squares / values.length);
-}
-
 /** Fits the terms that `uses` accepts. */
 export function fuse({ columns, labels, person, tested }: Design, uses: (term: Term) => boolean): Fused {
-  const used = columns
-    .filter(({ term }) => uses(term))
-    .map((column) => ({ ...column, spread: spreadOf(column.train) }))
-    .filter(({ spread }) => spread > 1e-9);
+  const used = columns.filter(({ term }) => uses(term));
   // Without their own rate to explain how much each person smokes, an intercept for each must, or the
   // heaviest smoker's habits of answering would pass for everyone's triggers.
   const knowsPeople = used.some(({ term }) => isOwnRate(term));
   const fitted = fitHierarchical(
     used.map(({ term, train, spread }) => ({
-      values: train.map((value) => value / spread),
+      values: linearScores({ weights: [1 / spread], intercept: 0 }, [train]),
       family: familyOf(term),
       // Twice the cigarettes are about twice the risk, which carries a model across the quit date.
       expected: isOwnRate(term) ? spread : 0,

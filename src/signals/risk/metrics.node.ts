@@ -15,6 +15,8 @@ export interface SourceFigures {
 export interface RiskMetrics extends Metrics, Summary {
   signal: 'risk';
   sources: Partial<Record<Source, SourceFigures>>;
+  /** The survey items that were read. */
+  items: string[];
   /** Why a source that the study has could not be used. */
   leftOut: Partial<Record<Source, string>>;
   /** The fusion on the points before and after quitting, and by sex and age. */

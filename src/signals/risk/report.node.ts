@@ -36,7 +36,7 @@ const ADDS = {
 const TWO_PHASES =
   'The points are from both before and after quitting, and telling those apart is easy. “Groups” has the figures for each.';
 
-function sourcesSection({ sources, leftOut }: RiskMetrics): Html {
+function sourcesSection({ sources, items, leftOut }: RiskMetrics): Html {
   const rows = SOURCES.flatMap((source): Content[][] => {
     const { alone, without, adds } = sources[source] ?? {};
     if (!alone || !without || !adds) return [];
@@ -67,6 +67,7 @@ function sourcesSection({ sources, leftOut }: RiskMetrics): Html {
           rows,
         )
       : undefined,
+    items.length > 0 ? paragraph(`Survey items: ${items.join(', ')}.`) : undefined,
     ...SOURCES.map(
       (source) => leftOut[source] && paragraph(`${SOURCE_TITLES[source]} were left out. ${leftOut[source]}`),
     ),

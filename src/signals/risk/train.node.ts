@@ -43,8 +43,9 @@ export async function train(
   const { stacked, leftOut } = await stack(dataset, [plan], { ...settings, keep: true }, hooks);
   const sources = sourcesLeft(dataset, leftOut);
   const view = viewOf(dataset, stacked, 0);
+  const uses = reading(sources);
   const fitOn = (own: Rows, test: Rows): Fused =>
-    fuse(designFor(view, atMostEnough(own, seed), test), reading(sources));
+    fuse(designFor(view, atMostEnough(own, seed), test, uses), uses);
   const heldOut = folds.flatMap((fold) => [...fitOn(fold.train, fold.test).test]);
   const { intercept, terms, train: risks } = fitOn(rows, rows.slice(0, 0));
   hooks.onProgress?.(1);

@@ -1,5 +1,5 @@
 // Which survey answers become terms. It is settled on training people alone, and holds nothing rare.
-import { mean, quantile, sum } from '../../core/numbers.ts';
+import { clamp, sum } from '../../core/numbers.ts';
 import type { Term } from './card.ts';
 import { answerIn } from './memory.ts';
 import type { History } from './timeline.ts';
@@ -9,6 +9,7 @@ const FEWEST = { people: 3, answers: 10 };
 const LONGEST_CATEGORY = 40;
 /** An item with more values than this is a measurement, whose extremes could be one person's or a slip. */
 const MOST_LEVELS = 12;
+const TAIL = 0.02;
 
 /** For each item, how often one person gave each answer. */
 export type AnswerCounts = Map<string, Map<number | string, number>>;
@@ -27,6 +28,13 @@ export function countAnswers({ facts }: History): AnswerCounts {
   return counts;
 }
 
+function firstPast(levels: readonly { value: number; answers: number }[], skipped: number): number {
+  let passed = 0;
+  let next = 0;
+  while (passed <= skipped) passed += levels[next++].answers;
+  return levels[next - 1].value;
+}
+
 function termsOfItem(item: string, people: readonly AnswerCounts[]): Term[] {
   const answering = people.flatMap((counts) => counts.get(item) ?? []);
   const totals = new Map<number | string, { people: number; answers: number }>();
@@ -39,15 +47,14 @@ function termsOfItem(item: string, people: readonly AnswerCounts[]): Term[] {
     given.people >= Math.min(FEWEST.people, people.length) && given.answers >= FEWEST.answers;
   if (!isCommon({ people: answering.length, answers: total })) return [];
 
-  const numbers = Float64Array.from(
-    [...totals].flatMap(([answer, { answers }]) =>
-      typeof answer === 'number' ? new Array(answers).fill(answer) : [],
-    ),
-  ).sort();
-  if (numbers.length > total / 2) {
-    const tail = new Set(numbers).size > MOST_LEVELS ? 0.02 : 0;
-    const [low, high] = [quantile(numbers, tail), quantile(numbers, 1 - tail)];
-    const centre = mean(numbers.map((value) => Math.min(high, Math.max(low, value))));
+  const levels = [...totals]
+    .flatMap(([value, { answers }]) => (typeof value === 'number' ? { value, answers } : []))
+    .sort((a, b) => a.value - b.value);
+  const numbers = sum(levels.map(({ answers }) => answers));
+  if (numbers > total / 2) {
+    const tail = levels.length > MOST_LEVELS ? TAIL * numbers : 0;
+    const [low, high] = [levels, levels.toReversed()].map((sorted) => firstPast(sorted, tail));
+    const centre = sum(levels.map(({ value, answers }) => answers * clamp(value, low, high))) / numbers;
     const kinds = low < high ? (['answer', 'departure'] as const) : [];
     return kinds.map((kind) => ({ kind, item, range: [low, high], centre, weight: 0 }));
   }
