@@ -8,7 +8,7 @@ import type { Participant } from '../../study/roster.ts';
 import { openStudy, readReports, type Study } from '../../study/study.node.ts';
 import type { SavedModel } from '../signal.node.ts';
 import { streamScores } from './bases/index.node.ts';
-import { cellsIn, itemsAmong, outcomeIn } from './items.node.ts';
+import { AnswerReader, itemsAmong, outcomeIn } from './items.node.ts';
 import { byArrival, type Cells, type Fact, type SurveyFact } from './memory.ts';
 import { smokingToldBy } from './outcome.ts';
 import { hourPoints, inOrder, POINTS, type PointKind, surveyPoints } from './points.ts';
@@ -47,7 +47,7 @@ interface Rows {
 
 async function readRows(
   study: Study,
-  items: string[],
+  reader: AnswerReader,
   namesEvents: boolean,
 ): Promise<Map<Participant, Rows>> {
   const all = new Map<Participant, Rows>();
@@ -66,7 +66,7 @@ async function readRows(
     );
     // The server calls every unprompted survey a report, and says in `after_event` whether it followed one.
     const isUnprompted = trigger === 'report' && namesEvents && !row.has('after_event');
-    const answers = cellsIn(row, items);
+    const answers = reader.cellsIn(row);
     const key = JSON.stringify([time, survey, answers]);
     if (received < (surveys.get(key)?.received ?? Number.POSITIVE_INFINITY))
       surveys.set(key, {
@@ -119,7 +119,9 @@ export async function readHistories(
   const study = await openStudy(path, { timezone, dates, ...hooks, bare: 'surveys' });
   const columns = study.files.tables.surveys ? [...(await study.table('surveys')).columns.keys()] : [];
   const items = itemsAmong(columns, study.settings);
-  const rows = await readRows(study, items, columns.includes('after_event'));
+  const reader = new AnswerReader(items);
+  const rows = await readRows(study, reader, columns.includes('after_event'));
+  for (const note of reader.notes()) hooks.onNote?.(note);
   const scores = model && (await streamScores(model, study, { jobs, timezone, dates }, hooks));
   const roster = study.roster.sorted();
   const histories = roster.map((person) => ({

@@ -1,9 +1,11 @@
 // A surveys table's columns as answers. Each cell is read by itself, so that no later row changes an earlier one.
 import { z } from 'zod';
+import { quote } from '../../core/errors.ts';
+import { counted } from '../../core/text.ts';
 import { isMissing } from '../../study/cells.ts';
 import type { Row } from '../../study/row.ts';
 import type { StudySettings } from '../../study/settings.node.ts';
-import type { Cells } from './memory.ts';
+import { answerIn, type Cells } from './memory.ts';
 import type { OutcomeSurvey } from './outcome.ts';
 
 /** What says who, when, where or why, and not how they were. */
@@ -30,18 +32,46 @@ export function itemsAmong(columns: Iterable<string>, settings: StudySettings): 
   );
 }
 
-export function cellsIn(row: Row, columns: readonly string[]): Cells {
-  const cells: Cells = {};
-  for (const column of columns) {
-    const text = row.text(column);
-    if (text === '') continue;
-    cells[column] = text;
-    if (isMissing(text) || !/^[-+−]?[\d.,]+(e[-+]?\d+)?$/i.test(text)) continue;
-    try {
-      cells[column] = row.numeric(column);
-    } catch {
-      // Such as "1,3" for two ticked boxes, in a file with decimal points. It stays a category.
-    }
+function cellIn(row: Row, column: string): string | number {
+  const text = row.text(column);
+  if (isMissing(text) || !/^[-+−]?[\d.,]+(e[-+]?\d+)?$/i.test(text)) return text.normalize();
+  try {
+    return row.numeric(column);
+  } catch {
+    // Such as "1,3" for two ticked boxes, in a file with decimal points.
+    return text;
   }
-  return cells;
+}
+
+/** Reads rows' answers, and keeps count of the words among an item's numbers. */
+export class AnswerReader {
+  readonly #items: { name: string; numbers: number; words: number; firstWord?: number }[];
+
+  constructor(items: readonly string[]) {
+    this.#items = items.map((name) => ({ name, numbers: 0, words: 0 }));
+  }
+
+  cellsIn(row: Row): Cells {
+    const cells: Cells = {};
+    for (const item of this.#items) {
+      const cell = cellIn(row, item.name);
+      if (cell === '') continue;
+      cells[item.name] = cell;
+      if (typeof answerIn(cell) === 'number') item.numbers++;
+      else if (!isMissing(String(cell))) {
+        item.words++;
+        item.firstWord ??= row.number;
+      }
+    }
+    return cells;
+  }
+
+  notes(): string[] {
+    return this.#items
+      .filter(({ numbers, words }) => words > 0 && numbers > words)
+      .map(
+        ({ name, words, firstWord }) =>
+          `Taken as unknown: ${counted(words, 'answer')} to ${quote(name)} that, unlike the rest, cannot be read as a number or as yes or no. The first is in row ${firstWord} of the surveys.`,
+      );
+  }
 }

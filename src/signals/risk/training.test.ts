@@ -112,3 +112,11 @@ test('bookkeeping, free text and rare categories do not become terms', async () 
     ['urge', [0, 4]],
   ]);
 });
+
+test('a word among an item’s numbers is named by its row, and a missing value is not', async () => {
+  const rows = ['4', 'NA', 'about 3', '2', '1'].map((urge, hour) => `a,2025-05-01T1${hour}:00Z,${urge}`);
+  const notes = [];
+  const study = folderWith({ 'surveys.csv': ['participant,time,urge', ...rows].join('\n') });
+  await readHistories(study, { timezone: 'UTC' }, { onNote: (note) => notes.push(note) });
+  expect(notes).toEqual([expect.stringMatching(/1 answer to "urge" .* row 4 /)]);
+});
