@@ -1,3 +1,4 @@
+import { forPeople } from '../../store/locking.ts';
 import type { Db, Tables } from '../../store/tables.ts';
 
 export type Waiting = Tables['unscored'];
@@ -43,7 +44,8 @@ export async function settle(
   received: number,
   awaitsMore: boolean,
 ): Promise<void> {
-  await db.transaction().execute(async (transaction) => {
+  const people = all.map(({ waiting }) => waiting.participant);
+  await forPeople(db, people, async (transaction) => {
     for (const { waiting, score } of all) {
       const { participant, source, item, pieces } = waiting;
       if (!score && awaitsMore) {

@@ -92,3 +92,28 @@ test('a file large enough for threads is read whole, and a bad row in it is foun
     readReadings(await open(lines.with(50_000, 'p1,never,1,')), new Roster(), () => {}),
   ).rejects.toThrow('row 50002: "never"');
 });
+
+test('every reader gives the same arrivals, and only when asked', async () => {
+  const rows = (zone) =>
+    ['10:05:00', '10:05:00', '', '11:00:30'].map((received, light) => ({
+      ...{ participant: 'a', time: `2025-05-01T10:00:0${light}Z`, light },
+      received: received && `2025-05-01T${received}${zone}`,
+    }));
+  const csv = (zone) => [Object.keys(rows(zone)[0]), ...rows(zone).map(Object.values)].join('\n');
+  const jsonl = rows('Z').map((row) => JSON.stringify(row));
+  const files = { 'quick.csv': csv('Z'), 'local.csv': csv(''), 'columns.jsonl': jsonl.join('\n') };
+  const folder = folderWith(files);
+  const arrivalsIn = async (name, withArrivals) => {
+    const found = [];
+    const accept = ({ count, received, channels }) => {
+      for (let row = 0; row < count; row++) found[channels[9][row]] = received?.[row];
+    };
+    await readReadings(await openTable(join(folder, name), TABLES.sensors), new Roster(() => 0), accept, {
+      withArrivals,
+    });
+    return found;
+  };
+  for (const name of Object.keys(files))
+    expect(await arrivalsIn(name, true)).toEqual(rows('Z').map(({ received }) => Date.parse(received)));
+  expect(await arrivalsIn('quick.csv', false)).toEqual(rows('Z').map(() => undefined));
+});
