@@ -71,7 +71,7 @@ test.skipIf(!CHROMIUM)('a manager goes from an empty page to a member who needs 
   await desk.inspect(/\d+ posts added, 0 updated/, 'sources');
   await server.tick();
   await desk.click('Overview');
-  await desk.inspect('No model reads these posts yet', 'no-model');
+  await desk.see('No model reads these posts yet');
 
   await activatePosts(server, forum.model);
   await wrote(2, 'I relapsed last night and bought a pack. I am smoking again.', 1);

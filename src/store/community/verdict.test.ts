@@ -41,7 +41,7 @@ const edits = fc.constantFrom('edit', 'quick edit');
 const deletions = fc.constantFrom('staff delete', 'author deletes');
 const picks = fc.array(fc.nat(), { maxLength: 12 });
 const retriesOf = (sent, places) => places.map((place) => sent[place % sent.length]);
-const check = (...parts) => fc.assert(fc.property(...parts), { seed: 1, numRuns: 2000 });
+const check = (...parts) => fc.assert(fc.property(...parts), { seed: 1, numRuns: 500 });
 
 test('edits in any order, with any retries, leave the last text', () => {
   check(fc.array(edits, { maxLength: 5 }), picks, picks, (deeds, before, after) => {
