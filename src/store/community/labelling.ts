@@ -55,7 +55,7 @@ export async function queueFor(db: Db, study: string, coder: string, count: numb
   return ids;
 }
 
-/** False if the post is gone, reworded or settled, or this coder has had it. Call this within `alone`. */
+/** False if the post is gone, reworded or settled, or this coder has had it. Call this within `forForums`. */
 export async function addLabel(
   db: Db,
   coding: Coding,

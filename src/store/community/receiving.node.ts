@@ -93,7 +93,7 @@ async function takeStatuses(db: Db, study: string, posts: Arrival[]): Promise<st
   return changed;
 }
 
-/** Takes one batch of posts with distinct ids, within `alone`, and says what became of each. */
+/** Takes one batch of posts with distinct ids, within `forForums`, and says what became of each. */
 export async function receive(db: Db, study: string, batch: readonly Arrival[]): Promise<Outcome[]> {
   const posts = batch.map((post) => ({ ...post, title: storable(post.title), text: storable(post.text) }));
   const [ids, threads] = [posts.map(({ id }) => id), posts.map(({ thread }) => thread)];

@@ -11,7 +11,7 @@ export interface Wording {
   text: string;
 }
 
-/** The id of the first; the others follow it. Call this within `alone`. */
+/** The id of the first; the others follow it. Call this within `forForums`. */
 export async function addTexts(db: Db, wordings: readonly Wording[]): Promise<number> {
   const { last } = await db
     .selectFrom('post_texts')
