@@ -1,10 +1,10 @@
 import { randomUUID } from 'node:crypto';
 import { join } from 'node:path';
-import Database from 'libsql';
+import { sql } from 'kysely';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { Random } from '../src/core/random.ts';
 import { DAY, HOUR, isoDate, MINUTE } from '../src/core/time.ts';
-import { withStore } from '../src/store/store.node.ts';
+import { withStore, withStore } from '../src/store/store.node.ts';
 import { lockData } from '../src/store/trials.node.ts';
 import { answersTo, SMOKE } from './support/answers.ts';
 import { parseCsv, read } from './support/files.ts';
@@ -21,11 +21,7 @@ const MOTION = {
   channels: { acc_x: [1] },
 };
 
-function inDatabase(server, statement) {
-  const database = new Database(join(server.data, 'unlit.db'), { timeout: 5000 });
-  database.exec(statement);
-  database.close();
-}
+const inDatabase = (server, statement) => withStore(server.data, ({ db }) => sql.raw(statement).execute(db));
 
 test('counts by local day equal the export’s, after late, undone and travelling records, and from scratch', async () => {
   const server = await startStudy({ template: 'trial', rateLimit: 1e6 });
@@ -92,7 +88,7 @@ test('counts by local day equal the export’s, after late, undone and travellin
   expect(isoDate(first + reports.length - 1)).toBe(local(new Date(now).toISOString()).slice(0, 10));
   expect(surveys[0]).toMatchObject({ survey: 'moment', overall: { answered: answers.length } });
   expect([answers.length > 5, asked.length > answers.length]).toEqual([true, true]);
-  inDatabase(server, 'delete from tallies');
+  await inDatabase(server, 'delete from tallies');
   expect((await today()).people[0].days).toEqual(people[0].days);
   await server.close();
 });
@@ -112,7 +108,7 @@ test('each reason for attention names the person who has it, and nobody else', a
   await people.rejected.send(LAPSE, { ...LAPSE, time: JOINED + 30 * DAY });
   for (const name of ['sensors', 'push']) await people[name].send(LAPSE);
   await server.tick();
-  inDatabase(
+  await inDatabase(
     server,
     `update prompts set delivery = 'refused' where participant = '${people.push.id}' and due < ${JOINED + DAY}`,
   );

@@ -15,6 +15,7 @@ import { ANYONE, MANAGERS, OWN, READERS, STAFF } from './access/who.ts';
 import { answersTo, BASELINE, SMOKE, SURROUNDINGS } from './support/answers.ts';
 import { folderWith, parseCsv, ROOT, read } from './support/files.ts';
 import { startStudy } from './support/server.ts';
+import { DEFAULT_BACKEND } from './support/services.ts';
 
 function everyByte(folder) {
   const files = readdirSync(folder, { recursive: true }).filter((name) =>
@@ -84,14 +85,20 @@ describe('access', () => {
     'DELETE /api/me': OWN,
   };
 
-  test('no secret is on disk or in the log, and the folder is private', () => {
-    const written = everyByte(server.data) + JSON.stringify(server.logs);
-    expect(written).toContain(person.id);
-    for (const secret of [...Object.values(tokens), person.recoveryCode, person.request.invitation])
-      expect(written).not.toContain(secret);
-    expect(JSON.stringify(server.logs)).not.toContain(person.id);
-    expect([statSync(server.data).mode & 0o777, new URL(server.url).hostname]).toEqual([0o700, '127.0.0.1']);
-  });
+  test.runIf(DEFAULT_BACKEND === 'sqlite')(
+    'no secret is on disk or in the log, and the folder is private',
+    () => {
+      const written = everyByte(server.data) + JSON.stringify(server.logs);
+      expect(written).toContain(person.id);
+      for (const secret of [...Object.values(tokens), person.recoveryCode, person.request.invitation])
+        expect(written).not.toContain(secret);
+      expect(JSON.stringify(server.logs)).not.toContain(person.id);
+      expect([statSync(server.data).mode & 0o777, new URL(server.url).hostname]).toEqual([
+        0o700,
+        '127.0.0.1',
+      ]);
+    },
+  );
 
   test('a participant and a study reach only their own', async () => {
     await outsider.send(SMOKE);
@@ -253,60 +260,63 @@ describe('models', () => {
     await server.close();
   });
 
-  test('erasure leaves no trace in any file, but a count and a flag on the models', async () => {
-    const server = await startStudy({
-      template: 'photos',
-      change: (text) =>
-        simulated(text)
-          .replace('upload_photos: false', 'upload_photos: true')
-          .replace('  kinds:', '  kinds:\n    photos: The photos.')
-          .replace('    items:', '    items:\n      - { id: note, type: text, question: Anything else? }'),
-    });
-    const [leaver, stayer] = [
-      await server.join({ settings: { timezone: 'Pacific/Chatham' } }),
-      await server.join(),
-    ];
-    const jpeg = (
-      await sharp({ create: { width: 8, height: 8, channels: 3, background: 'red' } })
-        .jpeg()
-        .toBuffer()
-    ).toString('base64');
-    for (let round = 0; round < 40; round++) {
-      for (const [person, note] of [
-        [leaver, 'quetzal '.repeat(round * 6)],
-        [stayer, '=1+1, "wombat"'],
-      ])
-        await person.send(
-          SMOKE,
-          answersTo('baseline', BASELINE),
-          answersTo('surroundings', { ...SURROUNDINGS, note }, round ? {} : { photo: { jpeg } }),
-        );
-    }
-    await server.deploy(model, report({ outside: 'beats' }));
-    const admin = await server.staff('Root', 'admin');
-    await server.call(`GET /api/studies/photos/participants/${leaver.id}`, admin);
-    const traces = () =>
-      [leaver.id, 'quetzal', 'Chatham', 'wombat'].filter((trace) => everyByte(server.data).includes(trace));
-    expect(traces()).toHaveLength(4);
+  test.runIf(DEFAULT_BACKEND === 'sqlite')(
+    'erasure leaves no trace in any file, but a count and a flag on the models',
+    async () => {
+      const server = await startStudy({
+        template: 'photos',
+        change: (text) =>
+          simulated(text)
+            .replace('upload_photos: false', 'upload_photos: true')
+            .replace('  kinds:', '  kinds:\n    photos: The photos.')
+            .replace('    items:', '    items:\n      - { id: note, type: text, question: Anything else? }'),
+      });
+      const [leaver, stayer] = [
+        await server.join({ settings: { timezone: 'Pacific/Chatham' } }),
+        await server.join(),
+      ];
+      const jpeg = (
+        await sharp({ create: { width: 8, height: 8, channels: 3, background: 'red' } })
+          .jpeg()
+          .toBuffer()
+      ).toString('base64');
+      for (let round = 0; round < 40; round++) {
+        for (const [person, note] of [
+          [leaver, 'quetzal '.repeat(round * 6)],
+          [stayer, '=1+1, "wombat"'],
+        ])
+          await person.send(
+            SMOKE,
+            answersTo('baseline', BASELINE),
+            answersTo('surroundings', { ...SURROUNDINGS, note }, round ? {} : { photo: { jpeg } }),
+          );
+      }
+      await server.deploy(model, report({ outside: 'beats' }));
+      const admin = await server.staff('Root', 'admin');
+      await server.call(`GET /api/studies/photos/participants/${leaver.id}`, admin);
+      const traces = () =>
+        [leaver.id, 'quetzal', 'Chatham', 'wombat'].filter((trace) => everyByte(server.data).includes(trace));
+      expect(traces()).toHaveLength(4);
 
-    // An export in progress holds the old pages until it ends.
-    const reader = new Database(join(server.data, 'unlit.db'));
-    reader.exec('begin; select count(*) from records');
-    expect((await server.call('DELETE /api/me', leaver.token)).status).toBe(204);
-    reader.exec('rollback');
-    await server.tick();
-    expect(traces()).toEqual(['wombat']);
-    expect((await server.call('GET /api/studies', admin)).body).toMatchObject([
-      {
-        enrolled: 2,
-        erased: 1,
-        models: expect.arrayContaining([expect.objectContaining({ kind: 'photos', erasedSince: 1 })]),
-      },
-    ]);
-    expect(await leaver.send(SMOKE)).toMatchObject({ code: 'unauthorised' });
-    const out = await server.exported();
-    expect(parseCsv(read(out, 'events.csv'))).toHaveLength(40);
-    expect(read(out, 'surveys.csv')).toContain('"\'=1+1, ""wombat"""');
-    await server.close();
-  });
+      // An export in progress holds the old pages until it ends.
+      const reader = new Database(join(server.data, 'unlit.db'));
+      reader.exec('begin; select count(*) from records');
+      expect((await server.call('DELETE /api/me', leaver.token)).status).toBe(204);
+      reader.exec('rollback');
+      await server.tick();
+      expect(traces()).toEqual(['wombat']);
+      expect((await server.call('GET /api/studies', admin)).body).toMatchObject([
+        {
+          enrolled: 2,
+          erased: 1,
+          models: expect.arrayContaining([expect.objectContaining({ kind: 'photos', erasedSince: 1 })]),
+        },
+      ]);
+      expect(await leaver.send(SMOKE)).toMatchObject({ code: 'unauthorised' });
+      const out = await server.exported();
+      expect(parseCsv(read(out, 'events.csv'))).toHaveLength(40);
+      expect(read(out, 'surveys.csv')).toContain('"\'=1+1, ""wombat"""');
+      await server.close();
+    },
+  );
 });

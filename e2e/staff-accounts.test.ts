@@ -14,6 +14,7 @@ import { updateTrial } from '../src/store/trials.node.ts';
 import { unlit } from './support/cli.ts';
 import { folderWith, ROOT } from './support/files.ts';
 import { startStudy } from './support/server.ts';
+import { DEFAULT_BACKEND } from './support/services.ts';
 
 const PASSWORD = 'correct horse battery';
 const secretOf = (link) => link.split('/').at(-1);
@@ -66,7 +67,7 @@ test('only the printed link makes the first admin, once, and their token goes on
   expect((await server.call('GET /api/audit', token)).status).toBe(200);
 });
 
-test('what is on disk or in the log signs nobody in', async () => {
+test.runIf(DEFAULT_BACKEND === 'sqlite')('what is on disk or in the log signs nobody in', async () => {
   const link = await passwordLink('Root', { data: server.data });
   // Read by another process, since closing the file here would drop the server's locks.
   const files = await promisify(execFile)('cat', ['unlit.db', 'unlit.db-wal'], {
@@ -262,7 +263,9 @@ test('pages of the audit log hold each entry once, through ties in time', async 
 test('a search for words looks through part of a long log at a time, and still reaches its start', async () => {
   await inDatabase((db) =>
     sql`with recursive n(i) as (select 1 union all select i + 1 from n where i < 50100)
-      insert into audit select i, i, 'Max', iif(i = 7, 'needle', 'hay'), null, null from n`.execute(db),
+      insert into audit select i, i, 'Max', case i when 7 then 'needle' else 'hay' end, null, null from n`.execute(
+      db,
+    ),
   );
   const search = async (more) => (await as(root, `GET /api/audit/page?actor=Max&words=needle${more}`)).body;
   const first = await search('');

@@ -326,6 +326,12 @@ describe.skipIf(!hasServices)('many machines', () => {
     const cookie = headers.getSetCookie()[0].split(';')[0];
     expect((await call(1, 'GET /api/studies', '', undefined, { cookie })).status).toBe(200);
 
+    // Someone who can read the database has another password, or none.
+    const objects = server.location.objects.replace(/:\w+@/, ':other@');
+    const copy = await serve({ ...server.location, objects, data: newFolder(), port: 0, onLog() {} });
+    const { status } = await fetch(`${copy.url}/api/studies`, { headers: { cookie } }).finally(copy.close);
+    expect(status).toBe(401);
+
     const [held, other] = await joinMany(2);
     const { id } = other.state.models.backbone;
     const cards = await times(4, () =>
