@@ -1,10 +1,9 @@
 import { randomUUID } from 'node:crypto';
-import { join } from 'node:path';
 import { sql } from 'kysely';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { Random } from '../src/core/random.ts';
 import { DAY, HOUR, isoDate, MINUTE } from '../src/core/time.ts';
-import { withStore, withStore } from '../src/store/store.node.ts';
+import { withStore } from '../src/store/store.node.ts';
 import { lockData } from '../src/store/trials.node.ts';
 import { answersTo, SMOKE } from './support/answers.ts';
 import { parseCsv, read } from './support/files.ts';
