@@ -2,6 +2,7 @@ import { Command } from 'commander';
 import type * as Api from '../api/index.node.ts';
 import { counted } from '../core/text.ts';
 import { VERSION } from '../core/version.node.ts';
+import { addBackupCommands } from './backup-commands.node.ts';
 import { addDemoCommand } from './demo-command.node.ts';
 import {
   BACKBONE,
@@ -163,6 +164,7 @@ export function createProgram(): Command {
   addTrialCommands(command);
   addServerCommands(command);
   addWorkerCommand(command);
+  addBackupCommands(command);
   addModelCommands(command);
   addSupportCommands(command);
   addDemoCommand(command);

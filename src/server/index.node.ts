@@ -1,3 +1,4 @@
+export * from '../api/admin/backup.node.ts';
 export * from '../api/admin/community.node.ts';
 export { type ExportOptions, exportStudy } from '../api/admin/export.node.ts';
 export * from '../api/admin/models.node.ts';

@@ -7,6 +7,7 @@ import { z } from 'zod';
 import { messageOf, UnlitError } from '../core/errors.ts';
 import { parseOptions } from '../core/options.ts';
 import { SECOND } from '../core/time.ts';
+import { lockForServing } from '../store/backup/serving.node.ts';
 import { isPostgres } from '../store/dialects.ts';
 import { publicUrl, storeOptions } from '../store/options.ts';
 import { issueFirstAdminLink } from '../store/staff-links.node.ts';
@@ -62,11 +63,14 @@ export async function serve({
   const store = await openStore(where, { create: true });
   if (!durable && !isPostgres(store.db)) await sql`pragma synchronous = off`.execute(store.db);
   const log = logFor(now, onLog);
-  const queue = await queueFor(store, 'server', lease).catch(async (error: unknown) => {
+  const giveUp = async (error: unknown): Promise<never> => {
     await store.db.destroy();
     throw error;
-  });
-  const disconnect = (): Promise<unknown> => Promise.all([queue?.close(), store.db.destroy()]);
+  };
+  const unlock = await lockForServing(store).catch(giveUp);
+  const queue = await queueFor(store, 'server', lease).catch(giveUp);
+  const disconnect = (): Promise<unknown> =>
+    Promise.all([queue?.close(), store.db.destroy()]).finally(unlock);
   const services: Services = {
     store,
     queue,

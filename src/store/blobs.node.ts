@@ -30,7 +30,7 @@ export function partsOf(key: string): string[] {
 
 const UNFINISHED = '.unfinished';
 
-async function syncFolder(folder: string): Promise<void> {
+export async function syncFolder(folder: string): Promise<void> {
   // Windows cannot open a folder, and needs no such step.
   if (process.platform === 'win32') return;
   const handle = await open(folder);

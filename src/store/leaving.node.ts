@@ -6,8 +6,10 @@ import { alongside, forPeople } from './locking.ts';
 import { findPerson, type Person } from './participants.ts';
 import { hasPhotos, removePhotos } from './photo-files.node.ts';
 import { planPrompts } from './prompts.ts';
+import { setState } from './server-state.ts';
 import type { Store } from './store.node.ts';
 import type { Db } from './tables.ts';
+import { addTombstone, fileTombstones, participantMark } from './tombstones.node.ts';
 
 const SCRUB = 'scrub';
 const PHOTOS_OF = 'photos of ';
@@ -87,42 +89,49 @@ export async function finishErasures(store: Store): Promise<void> {
       await askForScrub(db, 'rewrite');
     });
   }
+  await fileTombstones(store);
   await scrub(store);
 }
 
-/** Leaves only a count for the study, and a flag on each model that may have learned from them. */
-export async function erase(
-  store: Store,
-  { id, study, joined }: Person,
-  actor: string,
-  now: number,
-): Promise<void> {
+/**
+ * Leaves only a tombstone, a count for the study, and a flag on each model that may have learned from them.
+ * False if they were gone already. `db` is a transaction, and `finishErasures` must follow it.
+ */
+export async function eraseRows(
+  db: Db,
+  person: Pick<Person, 'id' | 'study' | 'joined' | 'seed'>,
+  time: number,
+): Promise<boolean> {
+  const { id, study, joined } = person;
+  const { numDeletedRows } = await db
+    .deleteFrom('participants')
+    .where('id', '=', id)
+    .executeTakeFirstOrThrow();
+  if (numDeletedRows === 0n) return false;
+  await db
+    .updateTable('studies')
+    .set((of) => ({ erased: of('erased', '+', 1) }))
+    .where('id', '=', study)
+    .execute();
+  await db
+    .updateTable('models')
+    .set((of) => ({ erased_since: of('erased_since', '+', 1) }))
+    .where('study', '=', study)
+    .where('kind', '!=', 'backbone')
+    .where('created', '>=', joined)
+    .execute();
+  await addTombstone(db, { mark: participantMark(person), time });
+  // So that a crash cannot leave photos that nothing points to.
+  await setState(db, PHOTOS_OF + id, true);
+  return true;
+}
+
+export async function erase(store: Store, person: Person, actor: string, now: number): Promise<void> {
   // An object store that cannot be reached says so now, while the request can still be repeated.
-  await hasPhotos(store, id);
-  await forPeople(store.db, [id], async (db) => {
-    const { numDeletedRows } = await db
-      .deleteFrom('participants')
-      .where('id', '=', id)
-      .executeTakeFirstOrThrow();
-    if (numDeletedRows === 0n) return;
-    await db
-      .updateTable('studies')
-      .set((of) => ({ erased: of('erased', '+', 1) }))
-      .where('id', '=', study)
-      .execute();
-    await db
-      .updateTable('models')
-      .set((of) => ({ erased_since: of('erased_since', '+', 1) }))
-      .where('study', '=', study)
-      .where('kind', '!=', 'backbone')
-      .where('created', '>=', joined)
-      .execute();
-    await audit(db, now, { actor, action: 'erase', study });
-    // So that a crash cannot leave photos that nothing points to.
-    await db
-      .insertInto('server_state')
-      .values({ name: PHOTOS_OF + id, value: 'true' })
-      .execute();
+  await hasPhotos(store, person.id);
+  await forPeople(store.db, [person.id], async (db) => {
+    if (await eraseRows(db, person, now))
+      await audit(db, now, { actor, action: 'erase', study: person.study });
   });
   await finishErasures(store);
 }

@@ -1,7 +1,7 @@
 import { readBlob } from './blobs.node.ts';
 import type { Store } from './store.node.ts';
 
-function keyOf(participant: string, id: string): string {
+export function photoKey(participant: string, id: string): string {
   return `photos/${participant}/${id}.jpg`;
 }
 
@@ -11,11 +11,11 @@ export function savePhoto(
   id: string,
   jpeg: Uint8Array,
 ): Promise<void> {
-  return blobs.put(keyOf(participant, id), jpeg);
+  return blobs.put(photoKey(participant, id), jpeg);
 }
 
 export async function readPhoto({ blobs }: Store, participant: string, id: string): Promise<Buffer> {
-  const jpeg = await readBlob(blobs, keyOf(participant, id));
+  const jpeg = await readBlob(blobs, photoKey(participant, id));
   if (!jpeg) throw new Error('A photo is missing from the store.');
   return jpeg;
 }
@@ -25,7 +25,7 @@ export function removePhotos({ blobs }: Store, participant: string): Promise<voi
 }
 
 export function removePhoto({ blobs }: Store, participant: string, id: string): Promise<void> {
-  return blobs.remove(keyOf(participant, id));
+  return blobs.remove(photoKey(participant, id));
 }
 
 export async function hasPhotos({ blobs }: Store, participant: string): Promise<boolean> {

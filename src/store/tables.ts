@@ -30,6 +30,8 @@ export interface Tables
     MonitoringTables,
     StreamTables {
   server_state: { name: string; value: Json };
+  /** `filed` once it is among the photos and models too. */
+  tombstones: { mark: string; time: number; filed: number };
   /** `erased` is all that remains of those who were. */
   studies: { id: string; version: number; erased: number };
   protocols: { study: string; version: number; created: number; body: Json };

@@ -119,7 +119,9 @@ export const memberRoutes = [
     summary: 'Erase the member ?name= with their posts, which no import brings back. Audited',
     access: 'coordinator',
     async handle(call) {
-      await withMember(call, 'erase member', (db, { study, author }) => eraseMember(db, study, author));
+      await withMember(call, 'erase member', (db, { study, author }) =>
+        eraseMember(db, study, author, call.now()),
+      );
       call.wake(CHORE);
     },
   }),

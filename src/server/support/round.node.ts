@@ -7,6 +7,7 @@ import { MINUTE } from '../../core/time.ts';
 import { riskAt } from '../../signals/risk/score.ts';
 import { alongside, claimPeople } from '../../store/locking.ts';
 import { type Person, personFrom, phaseAt } from '../../store/participants.ts';
+import { RESTORED, stateOf } from '../../store/server-state.ts';
 import { protocolsOf } from '../../store/studies.ts';
 import type { Db } from '../../store/tables.ts';
 import { milestonesOf, updateTrial } from '../../store/trials.node.ts';
@@ -25,18 +26,24 @@ const PEOPLE_PER_COMMIT = 100;
 /** After long downtime, catching up takes several commits. */
 const MISSED_PER_PERSON = 24;
 
+/** A point from before a restore may have been decided in the log that was lost, so it is never decided again. */
+interface Present {
+  now: number;
+  restored: number;
+}
+
 /** Logs those of the person's points that are past deciding, and returns the next, or null at their study's end. */
 function passMissed(
   rules: Rules,
   person: Person,
   first: number,
-  now: number,
+  present: Present,
   entries: Entry[],
 ): number | null {
   let due = first;
   for (
     let count = 0;
-    count < MISSED_PER_PERSON && phaseAt(person, due) && isMissed(rules, due, now);
+    count < MISSED_PER_PERSON && phaseAt(person, due) && isMissed(rules, due, present);
     count++
   ) {
     entries.push({ person, due, decision: missedPoint(person, due) });
@@ -45,8 +52,10 @@ function passMissed(
   return phaseAt(person, due) ? due : null;
 }
 
-function isMissed({ intervention }: Rules, due: number, now: number): boolean {
-  return now - due > intervention.stale_minutes * MINUTE || pointAfter(due, intervention) <= now;
+function isMissed({ intervention }: Rules, due: number, { now, restored }: Present): boolean {
+  return (
+    due <= restored || now - due > intervention.stale_minutes * MINUTE || pointAfter(due, intervention) <= now
+  );
 }
 
 async function allocateArms(db: Db, study: string, people: Person[]): Promise<void> {
@@ -131,14 +140,15 @@ async function decideBatch(db: Db, study: string, scorers: Scorers, now: number)
   const isOn = current.protocol.intervention && (await milestonesOf(db, study)).locked === null;
   const entries: Entry[] = [];
   const dues = new Map<Person, number>();
+  const present = { now, restored: Math.min(now, (await stateOf<number>(db, RESTORED)) ?? 0) };
   const moving = new Map<number | null, string[]>();
   for (const row of rows) {
     const person = personFrom(row, current);
     let next =
       isOn && person.withdrawn === null
-        ? passMissed(rules, person, Number(row.next_decision), now, entries)
+        ? passMissed(rules, person, Number(row.next_decision), present, entries)
         : null;
-    if (next !== null && !isMissed(rules, next, now) && next <= now) {
+    if (next !== null && !isMissed(rules, next, present) && next <= now) {
       dues.set(person, next);
       next = pointAfter(next, rules.intervention);
     }

@@ -1,5 +1,6 @@
 import { askForScrub } from '../leaving.node.ts';
 import type { Db, Tables } from '../tables.ts';
+import { addTombstone, memberMark, saltOf } from '../tombstones.node.ts';
 import { inBatches, noteChange } from './communities.ts';
 import { blankTexts } from './texts.node.ts';
 import type { Removal } from './verdict.ts';
@@ -70,7 +71,7 @@ export async function closeThread(
 }
 
 /** Their name, posts, opt-in and link. No import brings those posts back. */
-export async function eraseMember(db: Db, study: string, author: string): Promise<void> {
+export async function eraseMember(db: Db, study: string, author: string, time: number): Promise<void> {
   const posts = await postsWhere(db, study, 'author', author);
   await dropPosts(db, study, posts);
   const erased = { reason: 'erased', version: 0, edited: 0, deleted_at: null, recoverable: 0 } as const;
@@ -81,5 +82,6 @@ export async function eraseMember(db: Db, study: string, author: string): Promis
   );
   for (const table of ['forum_links', 'forum_members'] as const)
     await db.deleteFrom(table).where('study', '=', study).where('author', '=', author).execute();
+  await addTombstone(db, { mark: memberMark(await saltOf(db), study, author), time });
   await askForScrub(db, 'rewrite');
 }

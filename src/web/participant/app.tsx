@@ -19,11 +19,11 @@ export function App(): ReactNode {
       </Frame>
     );
   if (phone === 'loading') return null;
-  if (phone === 'unavailable')
+  if (phone === 'unavailable' || phone === 'too new')
     return (
       <Frame>
         <Screen
-          title="The app cannot open its storage"
+          title={phone === 'too new' ? 'The app needs updating' : 'The app cannot open its storage'}
           actions={
             <Button look="primary" onClick={() => location.reload()}>
               Reload
@@ -31,8 +31,9 @@ export function App(): ReactNode {
           }
         >
           <p>
-            Try reloading. If this is a private window, or site data is blocked, open the app in an ordinary
-            one.
+            {phone === 'too new'
+              ? 'A newer version saved the records on this phone. They are safe, so do not clear the app’s data. Go online and reload. If this stays, tell the study team.'
+              : 'Try reloading. If this is a private window, or site data is blocked, open the app in an ordinary one.'}
           </p>
         </Screen>
       </Frame>

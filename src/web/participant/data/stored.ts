@@ -10,7 +10,7 @@ export interface Stored {
 }
 
 /** What the database holds, as the screens need it. */
-export const stored = signal<Stored | 'loading' | 'unavailable'>('loading');
+export const stored = signal<Stored | 'loading' | 'unavailable' | 'too new'>('loading');
 
 async function read(): Promise<Stored> {
   const stores = (await database()).transaction(['account', 'outbox', 'rejected']);
@@ -34,7 +34,9 @@ let reading = Promise.resolve();
 
 /** Reads follow one another, so that an older one never lands last. */
 export function reloadStored(): Promise<void> {
-  reading = reading.then(read).then(stored.set, () => stored.set('unavailable'));
+  reading = reading
+    .then(read)
+    .then(stored.set, (error) => stored.set(error?.name === 'VersionError' ? 'too new' : 'unavailable'));
   return reading;
 }
 
