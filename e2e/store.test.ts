@@ -48,7 +48,10 @@ async function begin(backend, { pushOrigins = [], ...options } = {}) {
   server = await startStudy({ backend, ...common, ...options });
   server.clock.now = common.now;
   const onLog = (entry) => server.logs.push(entry);
-  const elsewhere = { ...server.location, data: newFolder() };
+  const elsewhere = {
+    ...server.location,
+    ...(server.location.objects !== 'folder' && { data: newFolder() }),
+  };
   servers = [
     server,
     backend === 'postgres' ? await serve({ ...elsewhere, ...common, port: 0, onLog }) : server,
@@ -315,23 +318,27 @@ describe.skipIf(!hasServices)('many machines', () => {
     expect(formats).toEqual(Array(4).fill(expected));
   });
 
-  test('a session and a model reach a server on another machine, where one held person delays no other', async () => {
+  test.each(['bucket', 'folder'])(
+    'with a %s, a session works on every server, and not for a mere reader of the database',
+    async (kind) => {
+      await begin('postgres', { services: kind === 'folder' ? { objects: kind } : {} });
+      await server.staff('Ada', 'admin');
+      const secret = (await passwordLink('Ada', { data: server.data })).split('/').at(-1);
+      const { headers } = await call(0, 'PUT /api/staff/link', '', {
+        secret,
+        password: 'correct horse battery',
+      });
+      const cookie = headers.getSetCookie()[0].split(';')[0];
+      expect((await call(1, 'GET /api/studies', '', undefined, { cookie })).status).toBe(200);
+      const objects = server.location.objects.replace(/:\w+@/, ':other@');
+      const copy = await serve({ ...server.location, objects, data: newFolder(), port: 0, onLog() {} });
+      const { status } = await fetch(`${copy.url}/api/studies`, { headers: { cookie } }).finally(copy.close);
+      expect(status).toBe(401);
+    },
+  );
+
+  test('a model reaches a server on another machine, where one held person delays no other', async () => {
     await begin('postgres', PHOTOS);
-    await server.staff('Ada', 'admin');
-    const secret = (await passwordLink('Ada', { data: server.data })).split('/').at(-1);
-    const { headers } = await call(0, 'PUT /api/staff/link', '', {
-      secret,
-      password: 'correct horse battery',
-    });
-    const cookie = headers.getSetCookie()[0].split(';')[0];
-    expect((await call(1, 'GET /api/studies', '', undefined, { cookie })).status).toBe(200);
-
-    // Someone who can read the database has another password, or none.
-    const objects = server.location.objects.replace(/:\w+@/, ':other@');
-    const copy = await serve({ ...server.location, objects, data: newFolder(), port: 0, onLog() {} });
-    const { status } = await fetch(`${copy.url}/api/studies`, { headers: { cookie } }).finally(copy.close);
-    expect(status).toBe(401);
-
     const [held, other] = await joinMany(2);
     const { id } = other.state.models.backbone;
     const cards = await times(4, () =>

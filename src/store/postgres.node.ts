@@ -32,8 +32,10 @@ class Compiler extends PostgresQueryCompiler {
 /** So that a machine which vanishes in the middle of a transaction does not keep its locks. */
 const BEGIN = `begin isolation level read committed; set local idle_in_transaction_session_timeout = '60s'`;
 const ALONE = CompiledQuery.raw(`${BEGIN}; select pg_advisory_xact_lock(hashtext('unlit'))`);
+/** Frequent work finds its rows by key. The planner would rather read every record to decide for 100 people. */
+const BY_KEY = 'set local enable_hashjoin = off; set local enable_mergejoin = off; set local jit = off';
 const ALONGSIDE = CompiledQuery.raw(
-  `${BEGIN}; set local lock_timeout = '30s'; select pg_advisory_xact_lock_shared(hashtext('unlit'))`,
+  `${BEGIN}; ${BY_KEY}; set local lock_timeout = '30s'; select pg_advisory_xact_lock_shared(hashtext('unlit'))`,
 );
 
 /** Gives each kind of transaction in locking.ts its lock. A snapshot needs none. */

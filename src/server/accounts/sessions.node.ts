@@ -2,12 +2,11 @@ import { resolve } from 'node:path';
 import { addressFor } from '../../store/accounts.node.ts';
 import { isPostgres } from '../../store/dialects.ts';
 import { hashOf } from '../../store/secrets.node.ts';
-import { agreedValue } from '../../store/server-state.ts';
 import type { Store } from '../../store/store.node.ts';
-import { newToken } from '../../trial/codes.ts';
 import { guessLimiter } from '../limits.node.ts';
 import { Refusal } from '../problems.ts';
 import type { Auth } from './auth.node.ts';
+import { sessionKey } from './session-key.node.ts';
 
 interface Sender {
   request: Request;
@@ -50,16 +49,6 @@ function withCookies({ headers }: Request, from: Response): Response {
   return new Response(null, { status: 204, headers: new Headers(cookies) });
 }
 
-/**
- * Session tokens are stored as they are, so the key that makes cookies of them must not be in the database. One
- * server keeps it in memory. Several work it out from the passwords that they share.
- */
-async function keyOf({ db, location: { database, objects } }: Store): Promise<string> {
-  if (!isPostgres(db)) return newToken();
-  const passwords = [database, objects].map((address) => URL.parse(address)?.password);
-  return hashOf(JSON.stringify([await agreedValue(db, 'session salt', newToken()), passwords]));
-}
-
 export function openSessions(store: Store): Sessions {
   const { db, folder } = store;
   // A browser shares cookies between ports, and the demo may be running beside a real study.
@@ -68,7 +57,7 @@ export function openSessions(store: Store): Sessions {
   // It is slow to load, and most commands never need it.
   async function auth(): Promise<Auth> {
     if (loaded) return loaded;
-    const [{ createAuth }, key] = await Promise.all([import('./auth.node.ts'), keyOf(store)]);
+    const [{ createAuth }, key] = await Promise.all([import('./auth.node.ts'), sessionKey(store)]);
     loaded ??= createAuth(db, prefix, key);
     return loaded;
   }
