@@ -17,17 +17,22 @@ export async function sendPhoto(person, background) {
   return person.send(answersTo('surroundings', SURROUNDINGS, { photo: { jpeg: jpeg.toString('base64') } }));
 }
 
-/** A running server with a frozen trial, a model, a forum, staff, motion, and a second study with photos. */
-export async function installation() {
-  const { server, people } = await runningTrial({ people: 3, words: 'Für Zoë 🚭 "\\\n' });
-  const { data, clock } = server;
-  await registerModel(riskModel(), { data, now: clock.now });
+async function addPhotoStudy(server) {
   const photos = protocolTemplate('photos')
     .replace('upload_photos: false', 'upload_photos: true')
     .replace('  kinds:', '  kinds:\n    photos: The photos.');
   await server.save(photos, { backbone: server.backbone });
   const photographers = [await server.join({ study: 'photos' }), await server.join({ study: 'photos' })];
   for (const person of photographers) await sendPhoto(person, 'teal');
+  return photographers;
+}
+
+/** A running server with a frozen trial, a model, a forum, staff, and a second study with photos. */
+export async function installation({ withPhotos = true } = {}) {
+  const { server, people } = await runningTrial({ people: 3, words: 'Für Zoë 🚭 "\\\n' });
+  const { data, clock } = server;
+  await registerModel(riskModel(), { data, now: clock.now });
+  const photographers = withPhotos ? await addPhotoStudy(server) : [];
   const admin = await server.staff('Ada', 'admin');
   const manage = (route, body) => server.call(route.replace(' ', ' /api/studies/trial'), admin, body);
   const forum = discourseOf(server, (await manage('POST /community/secret')).body.secret, 'trial');

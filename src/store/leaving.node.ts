@@ -6,7 +6,7 @@ import { alongside, forPeople } from './locking.ts';
 import { findPerson, type Person } from './participants.ts';
 import { hasPhotos, removePhotos } from './photo-files.node.ts';
 import { planPrompts } from './prompts.ts';
-import { setState } from './server-state.ts';
+import { keepValue } from './server-state.ts';
 import type { Store } from './store.node.ts';
 import type { Db } from './tables.ts';
 import { addTombstone, fileTombstones, participantMark } from './tombstones.node.ts';
@@ -122,7 +122,7 @@ export async function eraseRows(
     .execute();
   await addTombstone(db, { mark: participantMark(person), time });
   // So that a crash cannot leave photos that nothing points to.
-  await setState(db, PHOTOS_OF + id, true);
+  await keepValue(db, PHOTOS_OF + id, true);
   return true;
 }
 

@@ -3,20 +3,6 @@ import type { Db } from './tables.ts';
 /** The instant of the latest restore. */
 export const RESTORED = 'restored';
 
-export async function stateOf<T>(db: Db, name: string): Promise<T | undefined> {
-  const row = await db.selectFrom('server_state').select('value').where('name', '=', name).executeTakeFirst();
-  return row && JSON.parse(row.value);
-}
-
-export async function setState(db: Db, name: string, state: unknown): Promise<void> {
-  const value = JSON.stringify(state);
-  await db
-    .insertInto('server_state')
-    .values({ name, value })
-    .onConflict((on) => on.column('name').doUpdateSet({ value }))
-    .execute();
-}
-
 /** The first process to ask gives the value, and every other gets that one. */
 export async function agreedValue<T>(db: Db, name: string, offer: T): Promise<T> {
   await db
@@ -24,7 +10,7 @@ export async function agreedValue<T>(db: Db, name: string, offer: T): Promise<T>
     .values({ name, value: JSON.stringify(offer) })
     .onConflict((on) => on.doNothing())
     .execute();
-  return (await stateOf<T>(db, name)) as T;
+  return (await keptValue<T>(db, name)) as T;
 }
 
 export async function keepValue(db: Db, name: string, kept: unknown): Promise<void> {

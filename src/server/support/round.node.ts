@@ -7,7 +7,7 @@ import { MINUTE } from '../../core/time.ts';
 import { riskAt } from '../../signals/risk/score.ts';
 import { alongside, claimPeople } from '../../store/locking.ts';
 import { type Person, personFrom, phaseAt } from '../../store/participants.ts';
-import { RESTORED, stateOf } from '../../store/server-state.ts';
+import { keptValue, RESTORED } from '../../store/server-state.ts';
 import { protocolsOf } from '../../store/studies.ts';
 import type { Db } from '../../store/tables.ts';
 import { milestonesOf, updateTrial } from '../../store/trials.node.ts';
@@ -140,7 +140,7 @@ async function decideBatch(db: Db, study: string, scorers: Scorers, now: number)
   const isOn = current.protocol.intervention && (await milestonesOf(db, study)).locked === null;
   const entries: Entry[] = [];
   const dues = new Map<Person, number>();
-  const present = { now, restored: Math.min(now, (await stateOf<number>(db, RESTORED)) ?? 0) };
+  const present = { now, restored: Math.min(now, (await keptValue<number>(db, RESTORED)) ?? 0) };
   const moving = new Map<number | null, string[]>();
   for (const row of rows) {
     const person = personFrom(row, current);

@@ -3,7 +3,7 @@ import { readFile, stat, writeFile } from 'node:fs/promises';
 import { ReadableStream as WebStream } from 'node:stream/web';
 import { Decrypter, Encrypter, generateIdentity, identityToRecipient } from 'age-encryption';
 import { messageOf, UnlitError } from '../../core/errors.ts';
-import { stateOf } from '../server-state.ts';
+import { keptValue } from '../server-state.ts';
 import type { Db } from '../tables.ts';
 
 export const RECIPIENTS = 'backup recipients';
@@ -65,7 +65,7 @@ export function encrypterFor(recipients: readonly string[]): Encrypter {
 }
 
 export async function recipientsOf(db: Db): Promise<string[]> {
-  return (await stateOf<string[]>(db, RECIPIENTS)) ?? [];
+  return (await keptValue<string[]>(db, RECIPIENTS)) ?? [];
 }
 
 /** As the library takes it. Unlike `Readable.toWeb`, it reads no further ahead than it is asked to. */

@@ -2,7 +2,7 @@
 import { audit } from '../audit.node.ts';
 import { eraseMember } from '../community/removing.node.ts';
 import { askForScrub, eraseRows } from '../leaving.node.ts';
-import { RESTORED, setState } from '../server-state.ts';
+import { keepValue, RESTORED } from '../server-state.ts';
 import { COMMAND_LINE } from '../staff.node.ts';
 import type { Db } from '../tables.ts';
 import {
@@ -60,7 +60,7 @@ export async function settle(db: Db, now: number): Promise<void> {
     .where('treated', '=', 1)
     .where('delivery', 'is', null)
     .execute();
-  await setState(db, RESTORED, now);
+  await keepValue(db, RESTORED, now);
   await db.updateTable('participants').set({ planned: 0 }).execute();
   // Any of these may have been used or ended since.
   await db.deleteFrom('sessions').execute();

@@ -61,7 +61,8 @@ const CHOICES = [
   sql`insert into trials select * from former_trials where ${OF_STUDIES} on conflict (study) do update
     set allocated = excluded.allocated, frozen = coalesce(trials.frozen, excluded.frozen),
     stopped = excluded.stopped, locked = coalesce(trials.locked, excluded.locked)`,
-  sql`update former_audit set participant = null where not ${OF_PEOPLE}`,
+  sql`update former_audit set participant = null
+    where not exists (select 1 from participants p where p.id = former_audit.participant)`,
   sql`update former_audit set study = null where not ${OF_STUDIES}`,
   sql`insert into audit select * from former_audit where true on conflict do nothing`,
   sql`insert into server_state select * from former_server_state where true

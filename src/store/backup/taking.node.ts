@@ -9,7 +9,7 @@ import { newCode } from '../../trial/codes.ts';
 import { audit } from '../audit.node.ts';
 import { syncFolder } from '../blobs.node.ts';
 import type { Location } from '../options.ts';
-import { setState } from '../server-state.ts';
+import { keepValue } from '../server-state.ts';
 import { COMMAND_LINE } from '../staff.node.ts';
 import { inSnapshot, type Store, withStore } from '../store.node.ts';
 import { saltOf, tombstonesIn } from '../tombstones.node.ts';
@@ -33,7 +33,7 @@ export async function setRecipients(where: Location, given: string[], out?: stri
   return withStore(where, async (store) => {
     const recipients = [...(out ? [await writeKeyFile(out)] : []), ...given];
     await store.db.transaction().execute(async (db) => {
-      await setState(db, RECIPIENTS, recipients);
+      await keepValue(db, RECIPIENTS, recipients);
       await audit(db, Date.now(), { actor: COMMAND_LINE, action: 'set the key for backups' });
     });
     return recipients;
