@@ -95,6 +95,8 @@ export function dashboard() {
     console.log(
       `\nEach page's data: ${PEOPLE} simulated people over 90 days, with ${UPLOADS_A_SECOND} uploads a second\n  ${''.padEnd(22)}after a start    median   slowest`,
     );
+    // The first fetch loads Node's HTTP client, which is no part of the server's time.
+    await fetch('data:,');
     let slowest = 0;
     for (const [name, paths] of Object.entries(PAGES)) {
       const { result: times } = await serving(async (call) => {

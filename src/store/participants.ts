@@ -36,15 +36,21 @@ export function personFrom(row: Tables['participants'], current: Versioned): Per
     paused_for,
   } = row;
   const preferences: Preferences = JSON.parse(row.preferences);
-  return {
-    ...preferences,
-    ...current,
-    ...{ id, study, joined, startDate, withdrawn, seed, planned, arm },
+  // Several times quicker than spreading them, which tells when a page reads everyone.
+  return Object.assign(preferences, current, {
+    id,
+    study,
+    joined,
+    startDate,
+    withdrawn,
+    seed,
+    planned,
+    arm,
     pause: paused_for && { until: Number(paused_until), why: paused_for },
     quitDate: quitDateOf(preferences.quitDate, current.protocol, startDate),
     consent: JSON.parse(row.consent),
     clock: clockOf(preferences),
-  };
+  });
 }
 
 export async function findPerson(db: Db, id: string): Promise<Person | undefined> {

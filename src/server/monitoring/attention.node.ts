@@ -1,10 +1,9 @@
 import { z } from 'zod';
-import { sum } from '../../core/numbers.ts';
 import { counted } from '../../core/text.ts';
 import { DAY } from '../../core/time.ts';
 import type { Tally } from '../../store/tallies/counting.ts';
 import { dayOf } from '../../trial/phases.ts';
-import { completion, completionOf, RECENT_DAYS, recentFrom } from './progress.ts';
+import { completion, completionOf, RECENT_DAYS, recentFrom, totalFrom } from './progress.ts';
 import { type Standing, standing } from './standing.node.ts';
 
 /** The most pressing first. */
@@ -32,8 +31,8 @@ function concernsOf(own: Standing, { smoked }: Tally, now: number): PersonRow['c
   if (phase === 'finished' || phase === 'withdrawn') return [];
   const daysSince = (time: number): string => counted(Math.floor((now - time) / DAY), 'day');
   const quitIndex = person.quitDate ? dayOf(person.quitDate) - dayOf(person.startDate) : Infinity;
-  const lapses = sum(smoked.slice(Math.max(quitIndex, recentFrom(person, now))));
-  const noSensors =
+  const lapses = totalFrom(smoked, Math.max(quitIndex, recentFrom(person, now)));
+  const noSensors = (): string =>
     lastSensors === null
       ? 'Sensor Logger has sent nothing yet.'
       : `No readings for ${daysSince(lastSensors)}.`;
@@ -43,7 +42,7 @@ function concernsOf(own: Standing, { smoked }: Tally, now: number): PersonRow['c
       silent.includes('reports') && `Nothing logged or answered for ${daysSince(lastReport ?? joined)}.`,
     push: person.prompts && unpushed && UNPUSHED[unpushed],
     rejected: lastRejection && now - lastRejection.received < RECENT_DAYS * DAY && lastRejection.reason,
-    sensors: silent.includes('sensors') ? `${noSensors} ${sensorProblem ?? ''}`.trim() : sensorProblem,
+    sensors: silent.includes('sensors') ? `${noSensors()} ${sensorProblem ?? ''}`.trim() : sensorProblem,
   };
   return CONCERNS.flatMap((kind) => (details[kind] ? [{ kind, detail: details[kind] }] : []));
 }
@@ -51,7 +50,10 @@ function concernsOf(own: Standing, { smoked }: Tally, now: number): PersonRow['c
 export function personRowOf(own: Standing, tally: Tally, now: number): PersonRow {
   const { participant, phase, joined, lastReport } = own.summary;
   return {
-    ...{ participant, phase, joined, lastReport },
+    participant,
+    phase,
+    joined,
+    lastReport,
     concerns: concernsOf(own, tally, now),
     completion: completionOf(Object.values(tally.surveys)),
   };

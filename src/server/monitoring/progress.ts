@@ -1,6 +1,5 @@
 // What a person's tally says of how they are getting on.
 import { z } from 'zod';
-import { sum } from '../../core/numbers.ts';
 import type { Person } from '../../store/participants.ts';
 import type { Tally } from '../../store/tallies/counting.ts';
 import { dayOf } from '../../trial/phases.ts';
@@ -31,10 +30,21 @@ export function recentFrom(person: Person, now: number): number {
   return Math.max(0, todayIndex(person, now) + 1 - RECENT_DAYS);
 }
 
-/** Of these surveys, from this day on. */
-export function completionOf(surveys: Tally['surveys'][string][], from = 0): Completion {
-  const total = (what: keyof Completion): number => sum(surveys.map((own) => sum(own[what].slice(from))));
-  return { asked: total('asked'), answered: total('answered') };
+/** From this day on. It makes no copy, as a page of 1,000 people calls it 20,000 times. */
+export function totalFrom(list: number[], from: number): number {
+  let total = 0;
+  for (let day = from; day < list.length; day++) total += list[day];
+  return total;
+}
+
+/** Of these surveys, each from its day on. */
+export function completionOf(surveys: Tally['surveys'][string][], from: number[] = []): Completion {
+  const total = { asked: 0, answered: 0 };
+  for (let index = 0; index < surveys.length; index++) {
+    total.asked += totalFrom(surveys[index].asked, from[index] ?? 0);
+    total.answered += totalFrom(surveys[index].answered, from[index] ?? 0);
+  }
+  return total;
 }
 
 function bitsIn(mask: number): number {
@@ -62,7 +72,7 @@ export function dayCountsOf(person: Person, tally: Tally, now: number): DayCount
     first,
     reports: added([tally.reports]),
     smoked: added([tally.smoked]),
-    sensorHours: added([tally.sensors]).map(bitsIn),
+    sensorHours: added([tally.sensors.map(bitsIn)]),
     asked: added(surveys.map(({ asked }) => asked)),
     answered: added(surveys.map(({ answered }) => answered)),
   };

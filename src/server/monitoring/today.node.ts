@@ -1,5 +1,4 @@
 import { z } from 'zod';
-import { sum } from '../../core/numbers.ts';
 import type { Person } from '../../store/participants.ts';
 import { protocolsOf } from '../../store/studies.ts';
 import type { Tally } from '../../store/tallies/counting.ts';
@@ -8,7 +7,7 @@ import type { Protocol } from '../../trial/protocol.ts';
 import { type Call, route } from '../route.ts';
 import { alertsOf, alertView } from './alerts.node.ts';
 import { personRow, personRowOf } from './attention.node.ts';
-import { type Completion, completion, completionOf, dayCounts, dayCountsOf, recentFrom } from './progress.ts';
+import { completion, completionOf, dayCounts, dayCountsOf, recentFrom } from './progress.ts';
 import { standingsOf } from './standing.node.ts';
 import { auditCall } from './subject.node.ts';
 
@@ -32,6 +31,8 @@ export type Today = z.output<typeof today>;
 const roster = today.pick({ now: true }).extend({ people: z.array(personRow) });
 export type Roster = z.output<typeof roster>;
 
+const NEVER_ASKED = { asked: [], answered: [] };
+
 /** For each survey that has been asked, in the protocol's order. */
 export function surveyCompletionOf(
   protocols: Protocol[],
@@ -39,20 +40,12 @@ export function surveyCompletionOf(
   now: number,
 ): SurveyCompletion[] {
   const titles = new Map(protocols.flatMap(({ surveys }) => Object.entries(surveys)));
-  const added = (parts: Completion[]): Completion => ({
-    asked: sum(parts.map(({ asked }) => asked)),
-    answered: sum(parts.map(({ answered }) => answered)),
-  });
+  const starts = people.map(({ person }) => recentFrom(person, now));
   const all = [...titles].map(([survey, { title }]) => {
-    const asked = people.filter(({ tally }) => Object.hasOwn(tally.surveys, survey));
-    return {
-      survey,
-      title,
-      overall: completionOf(asked.map(({ tally }) => tally.surveys[survey])),
-      recent: added(
-        asked.map(({ person, tally }) => completionOf([tally.surveys[survey]], recentFrom(person, now))),
-      ),
-    };
+    const own = people.map(({ tally }) =>
+      Object.hasOwn(tally.surveys, survey) ? tally.surveys[survey] : NEVER_ASKED,
+    );
+    return { survey, title, overall: completionOf(own), recent: completionOf(own, starts) };
   });
   return all.filter(({ overall }) => overall.asked > 0);
 }
@@ -81,7 +74,9 @@ export const todayRoutes = [
       return {
         now,
         alerts: await alertsOf(db, study),
-        people: all.map(({ person, tally, row }) => ({ ...row, days: dayCountsOf(person, tally, now) })),
+        people: all.map(({ person, tally, row }) =>
+          Object.assign(row, { days: dayCountsOf(person, tally, now) }),
+        ),
         surveys: surveyCompletionOf(await protocolsOf(db, study), all, now),
       };
     },

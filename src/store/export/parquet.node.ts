@@ -19,6 +19,8 @@ const SQL_TYPES: Record<ColumnType, string> = {
   numbers: 'FLOAT[]',
 };
 const LONGEST_LINE = 2 ** 23;
+/** A group of rows is held in memory whole. DuckDB makes none of fewer than 2,048. */
+const [GROUP_CELLS, LEAST_GROUP] = [500_000, 2048];
 
 /** Unlike CSV for people, it marks no formula, and tells empty text from none. */
 function exactCell(value: Row[string]): Row[string] {
@@ -39,6 +41,9 @@ export async function* sheetParquet(
   const { columns, entries } = sheet;
   const types = columns.map((column) => typeOf(column, entries));
   const hasLongRows = types.includes('numbers') || sheet.file === 'posts.csv';
+  const groupRows = hasLongRows
+    ? LEAST_GROUP
+    : Math.max(LEAST_GROUP, Math.round(GROUP_CELLS / columns.length));
   const scratch = await newScratch(store);
   const [text, parquet] = [join(scratch, 'rows.csv'), join(scratch, 'rows.parquet')];
   try {
@@ -51,7 +56,7 @@ export async function* sheetParquet(
         COPY (FROM read_csv(${sqlPath(text)}, columns = {${typed}}, header = true, auto_detect = false,
           quote = '"', escape = '"', new_line = '\\n', allow_quoted_nulls = false, parallel = false,
           hive_partitioning = false, max_line_size = ${LONGEST_LINE}, buffer_size = ${LONGEST_LINE}))
-        TO ${sqlText(parquet)} (FORMAT parquet, COMPRESSION zstd, ROW_GROUP_SIZE ${hasLongRows ? 2048 : 32_768})`)
+        TO ${sqlText(parquet)} (FORMAT parquet, COMPRESSION zstd, ROW_GROUP_SIZE ${groupRows})`)
       .finally(close);
     yield* createReadStream(parquet);
   } finally {
