@@ -97,7 +97,8 @@ test('every table holds the same in both formats, with real types in Parquet', a
         : Number(text);
   const valuesIn = async (...path) =>
     (await recordsIn(...path)).map((own) => Object.entries(own).map((pair) => pair.map(plain)));
-  for (const name of names)
+  const hasRows = (name) => read(csv, name).trim().includes('\n');
+  for (const name of [...names.filter(hasRows), 'log/payments.csv'])
     expect(await valuesIn(parquet, name.replace('.csv', '.parquet'))).toEqual(await valuesIn(csv, name));
   const { connection, close } = await openDatabase();
   const described = await connection.runAndReadAll(

@@ -46,9 +46,9 @@ test('counts by local day equal the export’s, after late, undone and travellin
       records.push({ kind: 'settings', changes: { timezone: 'Asia/Kathmandu' }, time: travelled });
     }
     // As from a phone that was offline: answered in time, and sent after the prompt closed.
-    const { body } = await server.call(`GET ${API}/tables/prompts`, token);
-    const unanswered = parseCsv(body).filter(({ survey, answer }) => survey === 'moment' && !answer);
-    if (unanswered.length > 0 && random.chance(0.3)) {
+    const log = random.chance(0.35) ? (await server.call(`GET ${API}/tables/prompts`, token)).body : '';
+    const unanswered = parseCsv(log).filter(({ survey, answer }) => survey === 'moment' && !answer);
+    if (unanswered.length > 0) {
       const { id: prompt, due } = random.pick(unanswered);
       records.push(answersTo('moment', MOMENT, { prompt, time: Date.parse(due) }));
     }
@@ -254,7 +254,7 @@ describe('a running trial', () => {
       expect.arrayContaining(['record observation', 'correct observation', 'remove observation']),
     );
 
-    await withStore(server.data, ({ db }) =>
+    await withStore(server.location, ({ db }) =>
       lockData(db, 'trial', { actor: 'Uma', now: server.clock.now() }),
     );
     expect([
