@@ -5,6 +5,7 @@ import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { monitorEventLoopDelay } from 'node:perf_hooks';
 import { HOUR } from '../dist/core/time.js';
+import { NO_METER } from '../dist/server/metrics/meter.js';
 import { openPusher } from '../dist/server/prompts/push.node.js';
 import { prompts } from '../dist/server/prompts/round.node.js';
 import { support } from '../dist/server/support/index.node.js';
@@ -51,6 +52,7 @@ export async function decisions() {
       store,
       now: () => now,
       log() {},
+      meter: NO_METER,
       wake() {},
       pusher: await openPusher(store.db, undefined, [origin]),
     };

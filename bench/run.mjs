@@ -8,11 +8,13 @@ import * as dashboard from './dashboard.mjs';
 import * as decisions from './decisions.mjs';
 import * as effect from './effect.mjs';
 import { peerVersions, WORK } from './harness.mjs';
+import * as load from './load.mjs';
 import * as photos from './photos.mjs';
 import * as posts from './posts.mjs';
 import * as risk from './risk.mjs';
 import * as sensors from './sensors.mjs';
 import * as server from './server.mjs';
+import * as sizing from './sizing.mjs';
 import * as training from './training.mjs';
 
 const benchmarks = {
@@ -27,6 +29,8 @@ const benchmarks = {
   ...dashboard,
   ...community,
   ...training,
+  ...sizing,
+  ...load,
 };
 const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(benchmarks);
 

@@ -171,11 +171,17 @@ export const LEASE = group('Options:', [
   ['--lease <seconds>', 'with PostgreSQL: how long a silent process keeps its work (default: 30)', number],
 ]);
 
+export const METRICS = group('Options:', [
+  ['--metrics-port <n>', 'serve Prometheus metrics there, at /metrics (default: off)', number],
+  ['--metrics-host <address>', 'default: 127.0.0.1, which only this machine can reach'],
+]);
+
 export const SERVING = group('Options:', [
   ['--port <n>', 'default: 8080', number],
   ['--host <address>', 'default: 127.0.0.1, which only this machine can reach'],
   ['--url <address>', 'where phones reach the server, such as https://study.example.org'],
   ['--rate-limit <n>', 'requests a minute for one token (default: 600)', number],
+  ['--proxies <a,b>', 'addresses or ranges of proxies on other machines, such as 10.0.0.0/8', words],
   ['--push-origins <a,b>', 'push services to allow besides the browsers’ own', words],
 ]);
 

@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import { allOf, countedPeople } from '../core/text.ts';
-import { BACKBONE, DATA, INVITING, LEASE, SERVING, STUDY } from './flags.node.ts';
+import { BACKBONE, DATA, INVITING, LEASE, METRICS, SERVING, STUDY } from './flags.node.ts';
 import { type AddCommand, runOnServer } from './running.node.ts';
 
 export function addServerCommands(command: AddCommand): void {
@@ -17,19 +17,20 @@ export function addServerCommands(command: AddCommand): void {
       }),
     );
 
-  command('serve', 'run the study server until Ctrl-C', [...DATA, ...SERVING, ...LEASE]).action((options) =>
-    runOnServer(async (library, { signal }) => {
-      const { url, studies, setUpLink, close } = await library.serve(options);
-      const next = setUpLink
-        ? `Make the first admin at this link, which works once:\n${setUpLink}`
-        : `Staff sign in at ${options.url?.replace(/\/$/, '') ?? url}/dashboard/`;
-      process.stdout.write(
-        `Serving ${studies.length > 0 ? allOf(studies) : 'no study yet'} at ${url}\n${next}\n`,
-      );
-      if (signal && !signal.aborted) await once(signal, 'abort');
-      await close();
-      return '';
-    }),
+  command('serve', 'run the study server until Ctrl-C', [...DATA, ...SERVING, ...LEASE, ...METRICS]).action(
+    (options) =>
+      runOnServer(async (library, { signal }) => {
+        const { url, studies, setUpLink, close } = await library.serve(options);
+        const next = setUpLink
+          ? `Make the first admin at this link, which works once:\n${setUpLink}`
+          : `Staff sign in at ${options.url?.replace(/\/$/, '') ?? url}/dashboard/`;
+        process.stdout.write(
+          `Serving ${studies.length > 0 ? allOf(studies) : 'no study yet'} at ${url}\n${next}\n`,
+        );
+        if (signal && !signal.aborted) await once(signal, 'abort');
+        await close();
+        return '';
+      }),
   );
 
   command('invite', 'print links that each enrol one person', [...INVITING, ...DATA, ...STUDY]).action(

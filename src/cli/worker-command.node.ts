@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import { counted } from '../core/text.ts';
-import { DATA, group, LEASE, number } from './flags.node.ts';
+import { DATA, group, LEASE, METRICS, number } from './flags.node.ts';
 import { type AddCommand, runOnServer } from './running.node.ts';
 
 const WORKING = group('Options:', [
@@ -12,6 +12,7 @@ export function addWorkerCommand(command: AddCommand): void {
     ...DATA,
     ...WORKING,
     ...LEASE,
+    ...METRICS,
   ]).action((options) =>
     runOnServer(async (library, { signal }) => {
       const { jobs, close } = await library.work(options);

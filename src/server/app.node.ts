@@ -57,9 +57,10 @@ export function createApp(services: Services, rates: Rates, publicUrl: string | 
       isHashed ? 'public, max-age=31536000, immutable' : route ? 'no-store' : 'no-cache',
     );
     // The route's pattern, since a path can hold a secret or an id.
-    const [method, status] = [context.req.method, context.res.status];
-    if (route)
-      services.log('request', { method, route, status, ms: Math.round(performance.now() - started) });
+    if (!route) return;
+    const [method, status, took] = [context.req.method, context.res.status, performance.now() - started];
+    services.log('request', { method, route, status, ms: Math.round(took) });
+    services.meter.request(method, route, status, took);
   });
   app.use(SECURE_HEADERS);
   addRoutes(app, services, rates, publicUrl);

@@ -1,3 +1,4 @@
+import { BlockList, isIPv6 } from 'node:net';
 import { getConnInfo } from '@hono/node-server/conninfo';
 import type { Context } from 'hono';
 import { RateLimiterMemory } from 'rate-limiter-flexible';
@@ -8,15 +9,31 @@ export interface Rates {
   perToken: number;
   /** Requests a minute from one address that have no valid token. */
   perAddress: number;
+  /** Addresses and ranges, besides loopback, whose word on a sender's address is taken. */
+  proxies: string[];
 }
 
-export const DEFAULT_RATES: Rates = { perToken: 600, perAddress: 120 };
+export const DEFAULT_RATES: Rates = { perToken: 600, perAddress: 120, proxies: [] };
 
-/** Only a proxy on this machine is believed, and only about the hop that it saw itself. */
-export function addressOf(context: Context): string {
-  const peer = getConnInfo(context).remote.address ?? '';
-  const isLocal = /^(::1|(::ffff:)?127\.[\d.]+)$/.test(peer);
-  return (isLocal && context.req.header('x-forwarded-for')?.split(',').at(-1)?.trim()) || peer;
+const LOOPBACK = ['127.0.0.0/8', '::1'];
+
+function familyOf(address: string): 'ipv4' | 'ipv6' {
+  return isIPv6(address) ? 'ipv6' : 'ipv4';
+}
+
+/** Gives what finds a request's sender. A proxy is believed only about the hop that it saw itself. */
+export function addressFinder(proxies: readonly string[]): (context: Context) => string {
+  const believed = new BlockList();
+  for (const range of [...LOOPBACK, ...proxies]) {
+    const [address, bits] = range.split('/');
+    if (bits) believed.addSubnet(address, Number(bits), familyOf(address));
+    else believed.addAddress(address, familyOf(address));
+  }
+  return (context) => {
+    const peer = getConnInfo(context).remote.address ?? '';
+    const told = context.req.header('x-forwarded-for')?.split(',').at(-1)?.trim();
+    return told && believed.check(peer, familyOf(peer)) ? told : peer;
+  };
 }
 
 /** Counts a request against `key`, and refuses it past the limit. */

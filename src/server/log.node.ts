@@ -1,3 +1,4 @@
+import type { Meter } from './metrics/meter.ts';
 import type { Services } from './route.ts';
 
 export interface Logging {
@@ -11,6 +12,9 @@ function toStderr(entry: object): void {
   process.stderr.write(`${JSON.stringify(entry)}\n`);
 }
 
-export function logFor(now: () => number, onLog = toStderr): Services['log'] {
-  return (event, details) => onLog({ time: new Date(now()).toISOString(), event, ...details });
+export function logFor(now: () => number, meter: Meter, onLog = toStderr): Services['log'] {
+  return (event, details) => {
+    if (event === 'error') meter.failed(Object(details).job ?? 'request');
+    onLog({ time: new Date(now()).toISOString(), event, ...details });
+  };
 }

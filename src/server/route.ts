@@ -5,6 +5,7 @@ import type { Grant } from '../store/staff.node.ts';
 import type { Store } from '../store/store.node.ts';
 import { RANKS, type Rank } from '../store/tables.ts';
 import type { Sessions } from './accounts/sessions.node.ts';
+import type { Meter } from './metrics/meter.ts';
 import type { Pusher } from './prompts/push.node.ts';
 
 /** What every request and job works with. */
@@ -14,6 +15,7 @@ export interface Services {
   queue: Queue | undefined;
   now(): number;
   pusher: Pusher;
+  meter: Meter;
   /** Runs the chore of this name soon, in some process, without waiting for its timer. */
   wake(chore: string): void;
   /** Takes no secret, id or answer. */

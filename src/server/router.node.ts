@@ -2,7 +2,7 @@ import type { Context, Hono, MiddlewareHandler } from 'hono';
 import { bodyLimit } from 'hono/body-limit';
 import { callerFor, signedInStaff } from './access.node.ts';
 import { openSessions } from './accounts/sessions.node.ts';
-import { addressOf, limiter, type Rates } from './limits.node.ts';
+import { addressFinder, limiter, type Rates } from './limits.node.ts';
 import { firstIssue, Refusal, refuseIfTheirs } from './problems.ts';
 import { type Access, isForStaff, type Route, type Services, type Staff } from './route.ts';
 import { ROUTES } from './routes.node.ts';
@@ -28,6 +28,7 @@ export function addRoutes(
   publicUrl: string | undefined,
 ): void {
   const [countToken, countAddress] = [rates.perToken, rates.perAddress].map(limiter);
+  const addressOf = addressFinder(rates.proxies);
   const sessions = openSessions(services.store);
   async function identify({ req }: Context, access: Access, token: string): Promise<unknown> {
     const [{ db }, study] = [services.store, req.param('study')];

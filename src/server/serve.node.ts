@@ -1,22 +1,23 @@
 import { once } from 'node:events';
 import type { Server as HttpServer } from 'node:http';
-import type { AddressInfo } from 'node:net';
 import { createAdaptorServer } from '@hono/node-server';
 import { sql } from 'kysely';
 import { z } from 'zod';
-import { messageOf, UnlitError } from '../core/errors.ts';
 import { parseOptions } from '../core/options.ts';
 import { SECOND } from '../core/time.ts';
 import { lockForServing } from '../store/backup/serving.node.ts';
 import { isPostgres } from '../store/dialects.ts';
 import { publicUrl, storeOptions } from '../store/options.ts';
+import type { Queue } from '../store/queue/queue.node.ts';
 import { issueFirstAdminLink } from '../store/staff-links.node.ts';
 import { openStore } from '../store/store.node.ts';
 import { createApp } from './app.node.ts';
 import { leaseOption, prepareChores, queueFor } from './jobs/index.node.ts';
 import { savePushSettings } from './jobs/push-settings.node.ts';
 import { DEFAULT_RATES } from './limits.node.ts';
+import { listen } from './listening.node.ts';
 import { type Logging, logFor } from './log.node.ts';
+import { type Metrics, metricsOptions, openMetrics } from './metrics/index.node.ts';
 import { openPusher } from './prompts/push.node.ts';
 import type { Services } from './route.ts';
 
@@ -30,7 +31,14 @@ const serveOptions = storeOptions.extend({
   pushOrigins: z.array(z.url()).default([]),
   /** Requests a minute that one token may make. */
   rateLimit: z.int().min(1).default(DEFAULT_RATES.perToken),
+  /** Proxies on other machines, whose `X-Forwarded-For` is believed. */
+  proxies: z
+    .array(
+      z.union([z.ipv4(), z.ipv6(), z.cidrv4(), z.cidrv6()], 'Give addresses, or ranges such as 10.0.0.0/8'),
+    )
+    .default([]),
   lease: leaseOption,
+  ...metricsOptions,
 });
 
 export type ServeOptions = z.input<typeof serveOptions> &
@@ -42,6 +50,8 @@ export type ServeOptions = z.input<typeof serveOptions> &
 export interface Server {
   url: string;
   studies: string[];
+  /** With `metricsPort`. */
+  metricsUrl?: string;
   /** While no admin can sign in: a link, good once and for a day, that makes one. Keep it out of logs. */
   setUpLink?: string;
   /** Scores, decides and sends what is due now, without waiting for the timer. */
@@ -51,6 +61,8 @@ export interface Server {
 }
 
 const SHUTDOWN_GRACE = 10 * SECOND;
+/** Longer than a proxy keeps an idle connection, or it would send on one that is just being closed. */
+const KEEP_ALIVE = 130 * SECOND;
 
 /** Runs the study server: the API, the participant's app and the prompts, on one data folder. */
 export async function serve({
@@ -59,38 +71,39 @@ export async function serve({
   durable = true,
   ...options
 }: ServeOptions = {}): Promise<Server> {
-  const { port, host, url, pushOrigins, rateLimit, lease, ...where } = parseOptions(serveOptions, options);
+  const { port, host, url, pushOrigins, rateLimit, proxies, lease, metricsPort, metricsHost, ...where } =
+    parseOptions(serveOptions, options);
   const store = await openStore(where, { create: true });
   if (!durable && !isPostgres(store.db)) await sql`pragma synchronous = off`.execute(store.db);
-  const log = logFor(now, onLog);
+  let unlock: Awaited<ReturnType<typeof lockForServing>> | undefined;
+  let metrics: Metrics | undefined;
+  let queue: Queue | undefined;
+  const disconnect = (): Promise<unknown> =>
+    Promise.all([metrics?.close?.(), queue?.close(), store.db.destroy()]).finally(unlock);
   const giveUp = async (error: unknown): Promise<never> => {
-    await store.db.destroy();
+    await disconnect();
     throw error;
   };
-  const unlock = await lockForServing(store).catch(giveUp);
-  const queue = await queueFor(store, 'server', lease).catch(giveUp);
-  const disconnect = (): Promise<unknown> =>
-    Promise.all([queue?.close(), store.db.destroy()]).finally(unlock);
+  unlock = await lockForServing(store).catch(giveUp);
+  metrics = await openMetrics(store.db, now, metricsPort, metricsHost).catch(giveUp);
+  queue = await queueFor(store, 'server', lease).catch(giveUp);
+  const { meter } = metrics;
+  const log = logFor(now, meter, onLog);
   const services: Services = {
     store,
     queue,
     now,
     log,
+    meter,
     wake: (name) => chores.wake(name),
     pusher: await openPusher(store.db, url, pushOrigins),
   };
   await savePushSettings(store.db, { url, pushOrigins });
   const startChores = await prepareChores(services, { role: 'server', jobs: 1 });
-  const app = createApp(services, { ...DEFAULT_RATES, perToken: rateLimit }, url);
+  const app = createApp(services, { ...DEFAULT_RATES, perToken: rateLimit, proxies }, url);
   const http = createAdaptorServer({ fetch: app.fetch }) as HttpServer;
-  await once(http.listen(port, host), 'listening').catch(async (error: unknown) => {
-    await disconnect();
-    throw new UnlitError(
-      'failed',
-      `Cannot listen on ${host}:${port} (${messageOf(error)}).`,
-      'Give another --port or --host.',
-    );
-  });
+  http.keepAliveTimeout = KEEP_ALIVE;
+  const { url: ownUrl, port: taken } = await listen(http, port, host, '--port or --host').catch(giveUp);
 
   const chores = startChores();
   let closing: Promise<void> | undefined;
@@ -104,12 +117,11 @@ export async function serve({
     await disconnect();
     log('stopped');
   };
-  const { address, family, port: taken } = http.address() as AddressInfo;
   log('started', { port: taken });
-  const ownUrl = `http://${family === 'IPv6' ? `[${address}]` : address}:${taken}`;
   const setUpPath = await issueFirstAdminLink(store.db);
   return {
     url: ownUrl,
+    metricsUrl: metrics.url,
     setUpLink: setUpPath && (url ?? ownUrl.replace(/0\.0\.0\.0|\[::\]/, 'localhost')) + setUpPath,
     studies: (await store.db.selectFrom('studies').select('id').orderBy('id').execute()).map(({ id }) => id),
     tick: chores.tick,

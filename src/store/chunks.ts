@@ -1,7 +1,7 @@
 import { type MotionSource, unitFactor } from '../core/motion-units.ts';
 import { CHANNELS } from '../core/records.ts';
 import type { Db, Tables } from './tables.ts';
-import { markStale } from './tallies/marking.ts';
+import { markChunk } from './tallies/marking.ts';
 import { queueWindows } from './unscored.ts';
 
 /** Readings as their source gave them. `offsets` are milliseconds after `time`. */
@@ -67,7 +67,7 @@ export async function saveChunk(db: Db, participant: string, burst: Burst, recei
     })
     .onConflict((on) => on.doNothing())
     .execute();
-  await markStale(db, participant, time);
+  await markChunk(db, participant, id, time);
   await queueWindows(db, participant, burst);
 }
 

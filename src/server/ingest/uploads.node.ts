@@ -43,7 +43,7 @@ export const uploadRoutes = [
     body: upload,
     bytes: UPLOAD_BYTES,
     returns: receipt,
-    async handle({ store, caller, body: { sent, records }, now, arrived, wake }) {
+    async handle({ store, caller, body: { sent, records }, now, arrived, wake, meter }) {
       const received = now();
       const shift = Math.abs(arrived - sent) > CLOCK_TOLERANCE ? arrived - sent : 0;
       const parsed = records.map((own) => record.safeParse(own));
@@ -80,6 +80,7 @@ export const uploadRoutes = [
         throw error;
       });
       await dropUnkept(store, caller, files);
+      meter.records(answer.accepted.length, answer.rejected.length);
       const surveys = parsed.flatMap(({ data }) => (data?.kind === 'answers' ? data.survey : []));
       const { intervention, alerts } = caller.protocol;
       if (intervention?.decision_points.after_surveys.some((own) => surveys.includes(own))) wake('decisions');

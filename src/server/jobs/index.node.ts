@@ -5,7 +5,8 @@ import { DEFAULT_LEASE, openQueue, type Queue } from '../../store/queue/queue.no
 import type { Store } from '../../store/store.node.ts';
 import { type Chores, startChores } from '../chores.node.ts';
 import { FEATURES } from '../features.node.ts';
-import type { Services } from '../route.ts';
+import type { Meter } from '../metrics/meter.ts';
+import type { Chore, Services } from '../route.ts';
 import type { Member } from './sharing.node.ts';
 
 /** Seconds for which a process may be silent before its work goes to another. */
@@ -24,10 +25,22 @@ export async function queueFor(
   return isPostgres(store.db) ? openQueue(store.location.database, role, lease * SECOND) : undefined;
 }
 
+function timed(chore: Chore, meter: Meter): Chore {
+  return {
+    ...chore,
+    run(signal) {
+      const started = performance.now();
+      return chore.run(signal).finally(() => meter.ran(chore.name, performance.now() - started));
+    },
+  };
+}
+
 /** Gives what starts every feature's chores. */
 export async function prepareChores(services: Services, member: Member): Promise<() => Chores> {
-  const { queue, log } = services;
-  const chores = FEATURES.flatMap((feature) => feature.chores?.(services) ?? []);
+  const { queue, log, meter } = services;
+  const chores = FEATURES.flatMap((feature) => feature.chores?.(services) ?? []).map((own) =>
+    timed(own, meter),
+  );
   if (!queue) return () => startChores(chores, log);
   return (await import('./sharing.node.ts')).shareChores(chores, services, queue, member);
 }

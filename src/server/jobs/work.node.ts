@@ -7,6 +7,7 @@ import { storeOptions } from '../../store/options.ts';
 import type { Queue } from '../../store/queue/queue.node.ts';
 import { openStore } from '../../store/store.node.ts';
 import { type Logging, logFor } from '../log.node.ts';
+import { type Metrics, metricsOptions, openMetrics } from '../metrics/index.node.ts';
 import type { Services } from '../route.ts';
 import { leaseOption, prepareChores, queueFor } from './index.node.ts';
 import { followingPusher } from './push-settings.node.ts';
@@ -17,19 +18,28 @@ const workOptions = storeOptions.extend({
   /** How many fits it runs at once. By default one a core, as memory allows. */
   jobs: z.int().min(1).max(256).optional(),
   lease: leaseOption,
+  ...metricsOptions,
 });
 
 export type WorkOptions = z.input<typeof workOptions> & Logging;
 
 export interface Worker {
   jobs: number;
+  /** With `metricsPort`. */
+  metricsUrl?: string;
   /** Gives back the work in hand, then closes the database. */
   close(): Promise<void>;
 }
 
-/** Runs a worker: it does all of a server's work that no request waits for, and listens on no port. */
+/** Runs a worker: it does all of a server's work that no request waits for. */
 export async function work({ now = Date.now, onLog, ...options }: WorkOptions = {}): Promise<Worker> {
-  const { jobs = defaultJobs(FIT_BYTES), lease, ...where } = parseOptions(workOptions, options);
+  const {
+    jobs = defaultJobs(FIT_BYTES),
+    lease,
+    metricsPort,
+    metricsHost,
+    ...where
+  } = parseOptions(workOptions, options);
   if (locate(where).database === SQLITE)
     throw new UnlitError(
       'usage',
@@ -37,13 +47,17 @@ export async function work({ now = Date.now, onLog, ...options }: WorkOptions = 
       'Give --database and --objects, or set UNLIT_DATABASE and UNLIT_OBJECTS.',
     );
   const store = await openStore(where, { create: true });
-  const log = logFor(now, onLog);
+  let metrics: Metrics | undefined;
   let queue: Queue | undefined;
-  const disconnect = (): Promise<unknown> => Promise.all([queue?.close(), store.db.destroy()]);
+  const disconnect = (): Promise<unknown> =>
+    Promise.all([metrics?.close?.(), queue?.close(), store.db.destroy()]);
   try {
+    metrics = await openMetrics(store.db, now, metricsPort, metricsHost);
+    const { meter } = metrics;
+    const log = logFor(now, meter, onLog);
     const pusher = await followingPusher(store.db);
     queue = await queueFor(store, 'worker', lease);
-    const services: Services = { store, queue, now, log, pusher, wake: (name) => chores.wake(name) };
+    const services: Services = { store, queue, now, log, meter, pusher, wake: (name) => chores.wake(name) };
     const chores = (await prepareChores(services, { role: 'worker', jobs }))();
     log('started', { jobs });
     let closing: Promise<void> | undefined;
@@ -52,7 +66,7 @@ export async function work({ now = Date.now, onLog, ...options }: WorkOptions = 
       await disconnect();
       log('stopped');
     };
-    return { jobs, close: () => (closing ??= shutDown()) };
+    return { jobs, metricsUrl: metrics.url, close: () => (closing ??= shutDown()) };
   } catch (error) {
     await disconnect();
     throw error;

@@ -1,5 +1,6 @@
-import { generateRequestDetails, generateVAPIDKeys, type PushSubscription } from 'web-push';
-import { SECOND } from '../../core/time.ts';
+import { generateRequestDetails, generateVAPIDKeys, getVapidHeaders, type PushSubscription } from 'web-push';
+import { memoised } from '../../core/memo.ts';
+import { HOUR, SECOND } from '../../core/time.ts';
 import { agreedValue } from '../../store/server-state.ts';
 import type { Db } from '../../store/tables.ts';
 
@@ -25,6 +26,11 @@ export async function openPusher(
 ): Promise<Pusher> {
   const keys = await agreedValue(db, 'vapid', generateVAPIDKeys());
   const subject = url?.startsWith('https:') ? url : 'mailto:unlit@example.org';
+  // Signing costs more than all the rest of a push. A signature lasts 12 hours, and is used for one.
+  const signed = memoised((key) => {
+    const [origin] = key.split(' ');
+    return getVapidHeaders(origin, subject, keys.publicKey, keys.privateKey, 'aes128gcm').Authorization;
+  }, 100);
   const allows = (endpoint: string): boolean => {
     const { origin, href } = new URL(endpoint);
     return (
@@ -38,7 +44,9 @@ export async function openPusher(
     async send(subscription, payload, lifetime) {
       if (!allows(subscription.endpoint)) return 'gone';
       const options = {
-        vapidDetails: { ...keys, subject },
+        headers: {
+          Authorization: signed(`${new URL(subscription.endpoint).origin} ${Math.floor(Date.now() / HOUR)}`),
+        },
         TTL: Math.ceil(lifetime / SECOND),
         urgency: 'high',
       } as const;

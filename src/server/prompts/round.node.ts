@@ -1,4 +1,4 @@
-import { setImmediate } from 'node:timers/promises';
+import { giveWay } from '../../core/giving-way.node.ts';
 import { MINUTE } from '../../core/time.ts';
 import { finishErasures } from '../../store/leaving.node.ts';
 import { alongside, claimPeople, forPeople } from '../../store/locking.ts';
@@ -7,7 +7,7 @@ import { MESSAGE_ONLY, planPrompts, REPLAN_AFTER } from '../../store/prompts.ts'
 import type { Db, Delivery, Tables } from '../../store/tables.ts';
 import type { Feature, Services } from '../route.ts';
 
-const PEOPLE_PER_COMMIT = 20;
+const PEOPLE_PER_COMMIT = 10;
 const PUSHES_AT_ONCE = 100;
 const RETRY_AFTER = 2 * MINUTE;
 
@@ -23,7 +23,7 @@ async function planSome(db: Db, now: number): Promise<number> {
 }
 
 async function planAll({ store, now }: Services): Promise<void> {
-  while ((await alongside(store.db, (db) => planSome(db, now()))) > 0) await setImmediate();
+  while ((await alongside(store.db, (db) => planSome(db, now()))) > 0) await giveWay();
 }
 
 type Named = Pick<Tables['prompts'], 'participant' | 'id' | 'survey' | 'decision'>;
@@ -94,15 +94,24 @@ function claimDue({ store, now }: Services) {
 }
 
 export async function pushDue(services: Services): Promise<void> {
-  const { store, pusher, now, log } = services;
+  const { store, pusher, now, log, meter } = services;
   for (let due = await claimDue(services); due.length > 0; due = await claimDue(services)) {
+    let turn = Promise.resolve();
     const pushed = await Promise.all(
       due
         .filter(({ isOwed }) => isOwed)
-        .map(async (own) => ({
-          ...own,
-          outcome: await pusher.send(JSON.parse(own.push as string), { prompt: own.id }, own.expires - now()),
-        })),
+        .map(async (own) => {
+          // Encrypting a whole batch in one go would hold up every request.
+          turn = turn.then(giveWay);
+          await turn;
+          const outcome = await pusher.send(
+            JSON.parse(own.push as string),
+            { prompt: own.id },
+            own.expires - now(),
+          );
+          if (own.survey !== MESSAGE_ONLY) meter.pushed(outcome);
+          return { ...own, outcome };
+        }),
     );
     const people = pushed.map(({ participant }) => participant);
     await forPeople(store.db, people, async (db) => {
@@ -128,7 +137,7 @@ export async function pushDue(services: Services): Promise<void> {
         log('push', { outcome });
       }
     });
-    await setImmediate();
+    await giveWay();
   }
 }
 

@@ -1,6 +1,7 @@
 // Scores the sensor windows and photos that have come in, with the base models of each study's risk model.
-import { setImmediate } from 'node:timers/promises';
+
 import { messageOf } from '../../core/errors.ts';
+import { giveWay } from '../../core/giving-way.node.ts';
 import { Crew } from '../../signals/crew.node.ts';
 import { baseOf, readModel } from '../../signals/model-folder.node.ts';
 import { STREAMS, type Stream } from '../../signals/risk/cues.ts';
@@ -56,7 +57,7 @@ function scoring({ store, now, wake, log }: Services): Chore {
       }
       await settle(db, scored, now(), folder !== undefined && source === 'sensors');
       if (batch.length < BATCH) return;
-      await setImmediate();
+      await giveWay();
     }
     wake(NAME);
   }

@@ -1,7 +1,7 @@
 // Decides every point that has come due. A point is logged in the commit that moves its person on to the next.
 
-import { setImmediate } from 'node:timers/promises';
 import { messageOf } from '../../core/errors.ts';
+import { giveWay } from '../../core/giving-way.node.ts';
 import { Random } from '../../core/random.ts';
 import { MINUTE } from '../../core/time.ts';
 import { riskAt } from '../../signals/risk/score.ts';
@@ -22,7 +22,7 @@ import { type Entry, logDecisions } from './logging.node.ts';
 import { keep, latestScores, recall } from './recollection.node.ts';
 import type { ActiveScorer, Scorers } from './scorers.node.ts';
 
-const PEOPLE_PER_COMMIT = 100;
+const PEOPLE_PER_COMMIT = 50;
 /** After long downtime, catching up takes several commits. */
 const MISSED_PER_PERSON = 24;
 
@@ -124,8 +124,13 @@ async function decideFor(
   return entries;
 }
 
-/** Returns how many people it moved on. `db` is a transaction. */
-async function decideBatch(db: Db, study: string, scorers: Scorers, now: number): Promise<number> {
+/** Returns the points that it logged, or undefined if nobody was waiting. `db` is a transaction. */
+async function decideBatch(
+  db: Db,
+  study: string,
+  scorers: Scorers,
+  now: number,
+): Promise<Entry[] | undefined> {
   const waiting = db
     .selectFrom('participants')
     .selectAll()
@@ -133,7 +138,7 @@ async function decideBatch(db: Db, study: string, scorers: Scorers, now: number)
     .where('study', '=', study)
     .orderBy('next_decision');
   const rows = await claimPeople(db, waiting, PEOPLE_PER_COMMIT);
-  if (rows.length === 0) return 0;
+  if (rows.length === 0) return undefined;
   const protocols = await protocolsOf(db, study);
   const current = { protocol: protocols[protocols.length - 1], version: protocols.length };
   const rules = current.protocol as Rules;
@@ -158,10 +163,10 @@ async function decideBatch(db: Db, study: string, scorers: Scorers, now: number)
   await logDecisions(db, entries);
   for (const [next_decision, ids] of moving)
     await db.updateTable('participants').set({ next_decision }).where('id', 'in', ids).execute();
-  return rows.length;
+  return entries;
 }
 
-export async function decideDue({ store, now, log, wake }: Services, scorers: Scorers): Promise<void> {
+export async function decideDue({ store, now, log, wake, meter }: Services, scorers: Scorers): Promise<void> {
   const waiting = await store.db
     .selectFrom('participants')
     .select('study')
@@ -172,8 +177,14 @@ export async function decideDue({ store, now, log, wake }: Services, scorers: Sc
     try {
       // Fetching a model must not hold a transaction open.
       await scorers(store.db, study);
-      while ((await alongside(store.db, (db) => decideBatch(db, study, scorers, now()))) > 0)
-        await setImmediate();
+      const batch = () => alongside(store.db, (db) => decideBatch(db, study, scorers, now()));
+      for (let logged = await batch(); logged; logged = await batch()) {
+        for (const { due, decision } of logged) {
+          if (decision.reason === 'missed') meter.missed();
+          else meter.decided(decision.time - due);
+        }
+        await giveWay();
+      }
     } catch (error) {
       // One study's damaged model must not hold up another study.
       log('error', { job: 'decisions', study, error: messageOf(error) });

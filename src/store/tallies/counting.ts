@@ -1,9 +1,10 @@
 import { sql } from 'kysely';
-import { DAY, HOUR, MINUTE } from '../../core/time.ts';
+import { DAY, HOUR } from '../../core/time.ts';
 import { dayOf } from '../../trial/phases.ts';
 import type { Person } from '../participants.ts';
 import { MESSAGE_ONLY } from '../prompts.ts';
 import type { Db } from '../tables.ts';
+import { QUARTER } from './marking.ts';
 
 /** Each list has a number for each local day from the person's first, and may end early. */
 export interface Tally {
@@ -27,8 +28,6 @@ export interface Recount {
 
 /** No local day began longer ago than this, even for a traveller. */
 const MARGIN = 3 * DAY;
-/** Every zone's offset is a multiple of it, so none straddles a local hour. */
-const QUARTER = 15 * MINUTE;
 
 /** All that may lie in the days which are stale, for each of these people. */
 async function staleRows(db: Db, ids: string[], now: number) {

@@ -1,12 +1,30 @@
+import { MINUTE } from '../../core/time.ts';
 import type { Db } from '../tables.ts';
 
+/** Every zone's offset is a multiple of it, so none straddles a local hour. */
+export const QUARTER = 15 * MINUTE;
+
 /** Has the person's days counted again from this instant on. */
-export async function markStale(db: Db, participant: string, from: number): Promise<void> {
-  await db
+function marking(db: Db, participant: string, from: number) {
+  return db
     .updateTable('tallies')
     .set({ stale: from })
     .where('participant', '=', participant)
-    .where((is) => is.or([is('stale', 'is', null), is('stale', '>', from)]))
+    .where((is) => is.or([is('stale', 'is', null), is('stale', '>', from)]));
+}
+
+/** Motion is tallied by the quarter of an hour, so only a quarter's first chunk changes anything. */
+export async function markChunk(db: Db, participant: string, id: string, time: number): Promise<void> {
+  const start = Math.floor(time / QUARTER) * QUARTER;
+  const others = db
+    .selectFrom('chunks')
+    .select('time')
+    .where('participant', '=', participant)
+    .where('time', '>=', start)
+    .where('time', '<', start + QUARTER)
+    .where('id', '!=', id);
+  await marking(db, participant, time)
+    .where(({ not, exists }) => not(exists(others)))
     .execute();
 }
 
@@ -27,5 +45,5 @@ export async function markRecord(db: Db, participant: string, record: Saved): Pr
     : prompt && (await own('prompts', prompt).select('due as time').executeTakeFirst());
   // A journey can move anything since to another day, and a sensor's hours are only ever added to.
   if (changes?.timezone) await db.deleteFrom('tallies').where('participant', '=', participant).execute();
-  else await markStale(db, participant, earlier ? Math.min(time, earlier.time) : time);
+  else await marking(db, participant, earlier ? Math.min(time, earlier.time) : time).execute();
 }

@@ -1,7 +1,7 @@
 // Reading a study's every row takes seconds, so the dashboard reads a tally of each person's days.
 
-import { setImmediate } from 'node:timers/promises';
 import { type ExpressionBuilder, sql } from 'kysely';
+import { giveWay } from '../../core/giving-way.node.ts';
 import { forPeople } from '../locking.ts';
 import { personFrom } from '../participants.ts';
 import { protocolOf, type Versioned } from '../studies.ts';
@@ -9,7 +9,7 @@ import type { Db, Tables } from '../tables.ts';
 import { EMPTY_TALLY, recount, type Tally } from './counting.ts';
 
 /** One commit holds up every other request. A first count reads all of a person's rows, a later one a few days'. */
-const PEOPLE_PER_COMMIT = { first: 10, later: 100 };
+const PEOPLE_PER_COMMIT = { first: 10, later: 40 };
 
 /** When the first was due of the prompts that have closed since the last count. */
 function closedSince(query: ExpressionBuilder<Tables, 'tallies'>, now: number) {
@@ -92,7 +92,7 @@ export async function refreshTallies(db: Db, study: string, now: number, only?: 
     for (let start = 0; start < ids.length; start += size) {
       const some = ids.slice(start, start + size);
       await forPeople(db, some, (own) => refreshSome(own, some, current, now));
-      await setImmediate();
+      await giveWay();
     }
   }
 }
