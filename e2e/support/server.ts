@@ -33,7 +33,7 @@ export async function startStudy({
     },
   };
   const logs = [];
-  const { url, setUpLink, tick, close } = await library.serve({
+  const { url, metricsUrl, setUpLink, tick, close } = await library.serve({
     data,
     port: 0,
     now: clock.now,
@@ -99,6 +99,7 @@ export async function startStudy({
   return {
     ...{
       url,
+      metricsUrl,
       setUpLink,
       data,
       location,

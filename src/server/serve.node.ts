@@ -75,7 +75,7 @@ export async function serve({
     parseOptions(serveOptions, options);
   const store = await openStore(where, { create: true });
   if (!durable && !isPostgres(store.db)) await sql`pragma synchronous = off`.execute(store.db);
-  let unlock: Awaited<ReturnType<typeof lockForServing>> | undefined;
+  let unlock: (() => void) | undefined;
   let metrics: Metrics | undefined;
   let queue: Queue | undefined;
   const disconnect = (): Promise<unknown> =>
