@@ -4,6 +4,9 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { median } from '../dist/core/numbers.js';
 
+// Simulated studies must not reach a service that the shell has been pointed at.
+Object.assign(process.env, { UNLIT_DATABASE: '', UNLIT_OBJECTS: '' });
+
 export const here = (path) => fileURLToPath(new URL(path, import.meta.url));
 
 export const WORK = here('work');
