@@ -2,6 +2,7 @@ import { z } from 'zod';
 import type { MotionSource } from '../../core/motion-units.ts';
 import { DAY } from '../../core/time.ts';
 import { saveChunk } from '../../store/chunks.ts';
+import { forUpload } from '../../store/grouping.node.ts';
 import { forPeople } from '../../store/locking.ts';
 import type { Person } from '../../store/participants.ts';
 import { hashOf } from '../../store/secrets.node.ts';
@@ -96,7 +97,7 @@ export const sensorLoggerRoutes = [
         offsets: times.map((time) => time - times[0]),
         channels,
       };
-      await forPeople(store.db, [caller.id], async (db) => {
+      await forUpload(store.db, caller.id, async (db) => {
         const { id: participant } = await consenting(db, caller.id);
         if (times.length > 0) await saveChunk(db, participant, burst, received);
         await db

@@ -1,5 +1,5 @@
 import { MINUTE } from '../../core/time.ts';
-import { forPeople } from '../../store/locking.ts';
+import { forUpload } from '../../store/grouping.node.ts';
 import type { Db } from '../../store/tables.ts';
 import { mayCollect } from '../../trial/consent.ts';
 import { type Receipt, receipt, record, upload } from '../../trial/uploads.ts';
@@ -53,7 +53,7 @@ export const uploadRoutes = [
         if (!jpeg || files.has(data.id) || (await isKnown(store.db, caller.id, data.id))) continue;
         if (await storeFile(store, caller, data.id, jpeg)) files.add(data.id);
       }
-      const answer = await forPeople(store.db, [caller.id], async (db) => {
+      const answer = await forUpload(store.db, caller.id, async (db) => {
         const person = await activePerson(db, caller.id);
         const result: Receipt = { accepted: [], rejected: [] };
         for (const [index, { data, error }] of parsed.entries()) {
