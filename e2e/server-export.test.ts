@@ -1,6 +1,5 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { crc32 } from 'node:zlib';
 import Papa from 'papaparse';
 import { afterAll, beforeAll, expect, test, vi } from 'vitest';
 import { check, effect } from '../src/api/index.node.ts';
@@ -13,6 +12,7 @@ import { readProtocol } from '../src/trial/read-protocol.ts';
 import { answersTo, BASELINE } from './support/answers.ts';
 import { folderWith, read } from './support/files.ts';
 import { AIDS, MOMENT, runningTrial } from './support/running-trial.ts';
+import { unzip } from './support/zip.ts';
 
 const TEXTS = ['=HYPERLINK("x","y")', "'=1", '-5', '@a\r\n"b",c', '+44 \0 \\N é😀', 'NULL'];
 let server, people, token, csv, parquet;
@@ -23,23 +23,7 @@ const ask = (path, options, own = token) =>
     ...options,
   });
 
-/** By the central directory, as section 4.3 of the zip specification lays it out. Nothing is compressed. */
-async function unzipped(response) {
-  const zip = Buffer.from(await response.arrayBuffer());
-  const files = {};
-  for (let at = zip.readUInt32LE(zip.length - 6); zip.readUInt32LE(at) === 0x02014b50; ) {
-    const [size, named, header] = [
-      zip.readUInt32LE(at + 20),
-      zip.readUInt16LE(at + 28),
-      zip.readUInt32LE(at + 42),
-    ];
-    const content = zip.subarray(header + 30 + named, header + 30 + named + size);
-    expect(crc32(content)).toBe(zip.readUInt32LE(at + 16));
-    files[zip.toString('utf8', at + 46, at + 46 + named)] = content;
-    at += 46 + named;
-  }
-  return join(folderWith(files), 'trial');
-}
+const unzipped = async (response) => join(unzip(Buffer.from(await response.arrayBuffer())), 'trial');
 
 async function recordsIn(...path) {
   const records = [];

@@ -12,8 +12,6 @@ import { splitHooks } from '../hooks.ts';
 import { backboneFiles } from './backbone.node.ts';
 import { type SavedStudy, saveStudyText } from './study-text.node.ts';
 
-export { COMMAND_LINE };
-
 const studyOptions = dataOptions.omit({ study: true }).extend({
   backbone: featureOptions.shape.backbone,
   /** Why, once the trial is frozen. */

@@ -2,12 +2,12 @@ import type { z } from 'zod';
 import { parseOptions } from '../../core/options.ts';
 import type { RunHooks } from '../../core/progress.ts';
 import { dataOptions } from '../../store/options.ts';
+import { COMMAND_LINE } from '../../store/staff.node.ts';
 import { withStore } from '../../store/store.node.ts';
 import { chooseStudy } from '../../store/studies.ts';
 import type { Db } from '../../store/tables.ts';
 import { type Change, lockData, setStopped } from '../../store/trials.node.ts';
 import { splitHooks } from '../hooks.ts';
-import { COMMAND_LINE } from './studies.node.ts';
 
 export type TrialOptions = z.input<typeof dataOptions> & RunHooks;
 

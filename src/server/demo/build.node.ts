@@ -101,7 +101,8 @@ export async function buildDemo(
   await saveStudy(join(scratch, 'demo.yaml'), { data, backbone });
 
   const train = async (kind: keyof typeof TRAINING): Promise<void> => {
-    const { version } = await trainModel(kind, { ...where, ...TRAINING[kind], signal });
+    const seeing = kind === 'photos' || kind === 'risk' ? { backbone } : {};
+    const { version } = await trainModel(kind, { ...where, ...TRAINING[kind], ...seeing, signal });
     if (kind === 'risk' || kind === 'posts')
       await activateModel(kind, version, {
         ...where,

@@ -1,4 +1,3 @@
-import { ECDH } from 'node:crypto';
 import { z } from 'zod';
 import { audit } from '../../store/audit.node.ts';
 import { sourceFor, tablesOf } from '../../store/export/source.ts';
@@ -8,9 +7,9 @@ import { forPeople } from '../../store/locking.ts';
 import type { Person } from '../../store/participants.ts';
 import type { Store } from '../../store/store.node.ts';
 import { consent, participantState, pushSubscription, recoverRequest } from '../contract.ts';
-import { Refusal } from '../problems.ts';
 import { route } from '../route.ts';
 import { download } from '../streaming.node.ts';
+import { checkSubscription } from '../subscriptions.node.ts';
 import { checkedConsent, recordConsent } from './consent.node.ts';
 import { freshRecoveryHash } from './joining.node.ts';
 import { activePerson, stateOf } from './state.node.ts';
@@ -31,14 +30,6 @@ async function rowCounts(store: Store, person: Person): Promise<Record<string, n
     for await (const rows of table.rows(source, person)) counts[name] += rows.length;
   }
   return counts;
-}
-
-function isOnCurve(key: string): boolean {
-  try {
-    return ECDH.convertKey(key, 'prime256v1', 'base64url').length > 0;
-  } catch {
-    return false;
-  }
 }
 
 export const accountRoutes = [
@@ -73,9 +64,7 @@ export const accountRoutes = [
     access: 'participant',
     body: pushSubscription,
     async handle({ store, caller, body, pusher }) {
-      if (!pusher.allows(body.endpoint))
-        throw new Refusal('bad-request', 'This is not a known push service.');
-      if (!isOnCurve(body.keys.p256dh)) throw new Refusal('bad-request', 'keys.p256dh is not a public key.');
+      checkSubscription(pusher, body);
       await forPeople(store.db, [caller.id], async (db) => {
         const { id } = await activePerson(db, caller.id);
         await db

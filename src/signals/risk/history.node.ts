@@ -73,6 +73,7 @@ async function readRows(
         kind: 'survey',
         time,
         received,
+        prompt: row.text('prompt') || undefined,
         trigger: isUnprompted ? undefined : trigger?.toLowerCase(),
         survey,
         answers,

@@ -21,6 +21,8 @@ export interface SurveyFact {
   time: number;
   received: number;
   trigger?: string;
+  /** The id of the prompt that it answers. */
+  prompt?: string;
   survey?: string;
   answers: Cells;
 }

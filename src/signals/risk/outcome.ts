@@ -17,9 +17,17 @@ export function isAboutSmoking(outcome: OutcomeSurvey | undefined): outcome is O
 export function smokingToldBy(fact: SurveyFact, outcome: OutcomeSurvey | undefined): EventFact[] {
   if (!isAboutSmoking(outcome) || fact.survey !== outcome.survey) return [];
   if (!(Number(answerIn(fact.answers[outcome.item])) > 0)) return [];
-  const { time, received } = fact;
   const window = outcome.window_minutes * MINUTE;
+  // The answer may come an hour late, but a server's prompt is named after the instant at which the window opened.
+  const opened = Number(/:(\d{12,13})$/.exec(fact.prompt ?? '')?.[1] ?? fact.time - window);
+  const within: EventFact['within'] = [opened, opened + window];
   return [
-    { kind: 'event', event: 'lapse', time: time - window / 2, received, within: [time - window, time] },
+    {
+      kind: 'event',
+      event: 'lapse',
+      time: Math.min(opened + window / 2, fact.time),
+      received: fact.received,
+      within,
+    },
   ];
 }

@@ -125,6 +125,10 @@ describe('memory', () => {
     const told = smokingToldBy(survey(NOON, { smoked: 1 }, { survey: 'outcome' }), outcome);
     expect(memoryOf(...told).smoked).toEqual([NOON - 30 * MINUTE]);
     expect(memoryOf(...told, event(NOON - 50 * MINUTE)).smoked).toEqual([NOON - 50 * MINUTE]);
+    const late = survey(NOON, { smoked: 1 }, { survey: 'outcome', prompt: `outcome:${NOON - 2 * HOUR}` });
+    expect(smokingToldBy(late, outcome)).toMatchObject([
+      { time: NOON - 1.5 * HOUR, within: [NOON - 2 * HOUR, NOON - HOUR] },
+    ]);
     expect(smokingToldBy(survey(NOON, { smoked: 0 }, { survey: 'outcome' }), outcome)).toEqual([]);
     expect(
       smokingToldBy(survey(NOON, { urge: 5 }, { survey: 'outcome' }), { ...outcome, item: 'urge' }),

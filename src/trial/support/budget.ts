@@ -1,8 +1,9 @@
 // Turns "about so many a day" into a threshold of each person's own.
-import { quantile } from '../../core/numbers.ts';
+import { clamp, countBelow, quantile } from '../../core/numbers.ts';
 import type { Random } from '../../core/random.ts';
 import { MINUTE } from '../../core/time.ts';
 import type { Intervention } from '../intervention.ts';
+import type { Past } from './past.ts';
 
 /**
  * The share of candidate points to take. A waking day of P points has P − N·b candidates, since each of
@@ -21,17 +22,27 @@ export function shareToTake(
   return perDay / Math.max(perDay, points - perDay * blocked);
 }
 
-/** Ties are broken by chance, so that the budget also holds for a flat risk and on the first day. */
+/** Falling this many points behind the budget makes the next one certain, however low it ranks. */
+const PATIENCE = 6;
+
+/**
+ * Ties are broken by chance, so that the budget also holds for a flat risk and on the first day. A risk that
+ * only falls, as a silent person's does, never ranks high, so the bar drops while the budget is behind.
+ */
 export function amongHighest(
   risk: number,
-  earlier: readonly number[],
+  earlier: Past['risks'],
   share: number,
   random: Random,
 ): { isHigh: boolean; threshold: number | null } {
-  const above = earlier.filter((own) => own > risk).length;
-  const level = earlier.filter((own) => own === risk).length;
+  const risks = Float64Array.from(earlier, ([own]) => own).sort();
+  const behind = earlier.reduce((total, [, taken]) => total + share - taken, 0);
+  // Cubed, so that the ups and downs of chance hardly move the bar.
+  const wanted = clamp(share + (behind / PATIENCE) ** 3, 0, 1);
+  const above = risks.filter((own) => own > risk).length;
+  const level = risks.length - above - countBelow(risks, risk);
   return {
-    isHigh: above + random.uniform(0, level + 1) < share * (earlier.length + 1),
-    threshold: earlier.length > 0 ? quantile(Float64Array.from(earlier).sort(), 1 - share) : null,
+    isHigh: above + random.uniform(0, level + 1) < wanted * (risks.length + 1),
+    threshold: risks.length > 0 ? quantile(risks, 1 - wanted) : null,
   };
 }

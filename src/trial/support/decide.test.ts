@@ -132,11 +132,17 @@ describe('a budget', () => {
     expect(Math.abs(taken(riskAt).length / 75 - 2)).toBeLessThan(0.3);
   });
 
+  test('is mostly met for a risk that only falls, and passed by under a quarter for one that only rises', () => {
+    expect(taken((hour) => 1 / (2 + hour)).length / 75).toBeGreaterThan(1);
+    expect(taken((hour) => 1 - 1 / (2 + hour)).length / 75).toBeLessThan(1.25 * 2);
+  });
+
   test('is spent on the riskiest points', () => {
     const risks = taken((hour) => new Random(4, hour).uniform())
       .slice(10)
       .map(({ risk }) => risk);
-    expect(Math.min(...risks)).toBeGreaterThan(0.65);
+    expect(Math.min(...risks)).toBeGreaterThan(0.45);
+    expect(risks.reduce((sum, own) => sum + own) / risks.length).toBeGreaterThan(0.85);
   });
 });
 

@@ -4,8 +4,8 @@ import type { Unavailable } from './availability.ts';
 export interface Past {
   /** When they were randomised, or in the control arm would have been. */
   randomised: number[];
-  /** At the points where only risk stood in the way, by `model`. */
-  risks: number[];
+  /** The risks by `model` where only risk could stand in the way, and whether each point was taken. */
+  risks: [risk: number, taken: number][];
   model: string | null;
   /** The messages sent or asked for. */
   shown: [time: number, id: string][];
@@ -42,7 +42,8 @@ export function noteDecision(past: Past, decided: Decided): void {
   const { time, reason, risk, model, message } = decided;
   if (risk === null || !CANDIDATES.includes(reason)) return;
   // Two models' risks are not on one scale.
-  past.risks = [...(model === past.model ? past.risks : []), risk].slice(-REMEMBERED);
+  const earlier = model === past.model ? past.risks.slice(1 - REMEMBERED) : [];
+  past.risks = [...earlier, [risk, Number(isMeasured(decided))]];
   past.model = model;
   if (isMeasured(decided)) past.randomised = [...past.randomised, time].slice(-REMEMBERED / 2);
   if (message) noteShown(past, time, message);

@@ -31,7 +31,7 @@ function withoutText(items: readonly Item[], answers: Answers): ReturnType<typeo
 }
 
 function factsIn(record: Extract<Received, { kind: 'answers' }>, protocol: Protocol): Fact[] {
-  const { time, received, trigger, survey, answers } = record;
+  const { time, received, trigger, survey, answers, prompt } = record;
   const { items } = protocol.surveys[survey];
   const cravings = items
     .filter((item) => item.type === 'scale' && item.logs_craving && Object.hasOwn(answers, item.id))
@@ -42,6 +42,7 @@ function factsIn(record: Extract<Received, { kind: 'answers' }>, protocol: Proto
     received,
     trigger,
     survey,
+    prompt,
     answers: withoutText(items, answers),
   };
   return [...cravings, fact, ...smokingToldBy(fact, protocol.intervention?.outcome)];
