@@ -1,4 +1,3 @@
-import { resolve } from 'node:path';
 import { sql } from 'kysely';
 import { audit } from './audit.node.ts';
 import { isPostgres } from './dialects.ts';
@@ -7,6 +6,7 @@ import { findPerson, type Person } from './participants.ts';
 import { hasPhotos, removePhotos } from './photo-files.node.ts';
 import { planPrompts } from './prompts.ts';
 import { keepValue } from './server-state.ts';
+import { withSpillOnDisk } from './sqlite.node.ts';
 import type { Store } from './store.node.ts';
 import type { Db } from './tables.ts';
 import { addTombstone, fileTombstones, participantMark } from './tombstones.node.ts';
@@ -53,13 +53,7 @@ export async function scrub({ db, folder }: Store): Promise<void> {
       .executeTakeFirst();
     if (!wanted) return;
     if (wanted.value === '"rewrite"') {
-      // The working copy may not fit in memory, and must not leave the private folder.
-      await sql`pragma temp_store = file`.execute(connection);
-      await sql`pragma temp_store_directory = ${sql.lit(resolve(folder))}`.execute(connection);
-      await sql`vacuum`.execute(connection).finally(async () => {
-        await sql`pragma temp_store_directory = ''`.execute(connection);
-        await sql`pragma temp_store = memory`.execute(connection);
-      });
+      await withSpillOnDisk(connection, folder, () => sql`vacuum`.execute(connection));
       await connection
         .updateTable('server_state')
         .set({ value: '"empty the log"' })

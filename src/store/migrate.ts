@@ -7,7 +7,7 @@ import * as community from './migrations/004-community.ts';
 import * as training from './migrations/005-training.ts';
 import * as monitoring from './migrations/006-monitoring.ts';
 import * as streams from './migrations/007-streams.ts';
-import * as erasures from './migrations/008-erasures.ts';
+import * as tombstones from './migrations/008-tombstones.ts';
 import type { Db } from './tables.ts';
 
 /** A released migration is never edited, and a database's format is how many it has had. */
@@ -19,7 +19,7 @@ const MIGRATIONS: Migration[] = [
   training,
   monitoring,
   streams,
-  erasures,
+  tombstones,
 ];
 
 export const DATABASE_FORMAT = MIGRATIONS.length;

@@ -1,3 +1,4 @@
+import { resolve } from 'node:path';
 import {
   CompiledQuery,
   type DatabaseConnection,
@@ -6,6 +7,7 @@ import {
   SqliteDialect,
   SqliteDriver,
   SqliteQueryCompiler,
+  sql,
 } from 'kysely';
 import Database from 'libsql';
 import { memoised } from '../core/memo.ts';
@@ -42,5 +44,15 @@ export function connectSqlite(file: string, { reader = false } = {}): Db {
       createDriver: () => new (reader ? SqliteDriver : WaitingDriver)(config),
       createQueryCompiler: () => new Compiler(),
     }),
+  });
+}
+
+/** For work whose temporary pages may not fit in memory. They must not leave the private folder. */
+export async function withSpillOnDisk<T>(db: Db, folder: string, work: () => Promise<T>): Promise<T> {
+  await sql`pragma temp_store = file`.execute(db);
+  await sql`pragma temp_store_directory = ${sql.lit(resolve(folder))}`.execute(db);
+  return work().finally(async () => {
+    await sql`pragma temp_store_directory = ''`.execute(db);
+    await sql`pragma temp_store = memory`.execute(db);
   });
 }

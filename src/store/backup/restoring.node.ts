@@ -9,6 +9,7 @@ import { isPostgres } from '../dialects.ts';
 import { finishErasures } from '../leaving.node.ts';
 import { migrateTo } from '../migrate.ts';
 import { newScratch } from '../scratch.node.ts';
+import { withSpillOnDisk } from '../sqlite.node.ts';
 import { COMMAND_LINE } from '../staff.node.ts';
 import type { Store } from '../store.node.ts';
 import type { Db } from '../tables.ts';
@@ -132,6 +133,29 @@ async function replaceIfAllowed(store: Store, order: Order): Promise<Outcome> {
   }
 }
 
+async function inOneTransaction(store: Store, order: Order): Promise<Outcome> {
+  const isSqlite = !isPostgres(store.db);
+  // The rollback can fail too, and would hide it.
+  let cause: unknown;
+  const replace = (): Promise<Outcome> =>
+    store.db.transaction().execute((db) =>
+      replaceIfAllowed({ ...store, db }, order).catch((error: unknown) => {
+        cause = error;
+        throw error;
+      }),
+    );
+  return (isSqlite ? withSpillOnDisk(store.db, store.folder, replace) : replace()).catch((error: unknown) => {
+    if (cause instanceof UnlitError) throw cause;
+    // A connection that is lost during the commit leaves its result unknown.
+    const result = cause || isSqlite ? 'replaced nothing' : 'took effect either whole or not at all';
+    throw new UnlitError(
+      'failed',
+      `The restore failed (${messageOf(cause ?? error)}), and ${result}.`,
+      `Check that the disk has room. ${isSqlite ? IF_DAMAGED : 'Then try again.'}`,
+    );
+  });
+}
+
 async function tidy(store: Store): Promise<void> {
   await removeUnwanted(store);
   await finishErasures(store);
@@ -142,18 +166,7 @@ async function tidy(store: Store): Promise<void> {
 export async function restoreInto(store: Store, order: Order): Promise<Outcome> {
   const release = await lockForRestoring(store);
   try {
-    const outcome = await store.db
-      .transaction()
-      .execute((db) => replaceIfAllowed({ ...store, db }, order))
-      .catch((error: unknown) => {
-        if (error instanceof UnlitError) throw error;
-        const remedy = `Check that the disk has room.${isPostgres(store.db) ? '' : ` ${IF_DAMAGED}`}`;
-        throw new UnlitError(
-          'failed',
-          `The restore failed (${messageOf(error)}), and replaced nothing.`,
-          remedy,
-        );
-      });
+    const outcome = await inOneTransaction(store, order);
     await tidy(store).catch((error: unknown) => {
       const problem = `The backup is restored, but tidying up after it failed (${messageOf(error)}).`;
       throw new UnlitError('failed', problem, 'Restore it again, with --replace.');
