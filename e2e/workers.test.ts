@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { existsSync, readdirSync } from 'node:fs';
+import { existsSync, readdirSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, test, vi } from 'vitest';
 import { evaluate, simulate, train } from '../src/api/index.node.ts';
@@ -9,6 +9,7 @@ import { inTurn } from '../src/server/jobs/turns.node.ts';
 import { bucketBlobs } from '../src/store/bucket.node.ts';
 import { openQueue } from '../src/store/queue/queue.node.ts';
 import { handIn, sweepWork, takeTicket } from '../src/store/queue/tickets.node.ts';
+import { newScratch, sweepScratch } from '../src/store/scratch.node.ts';
 import { tinyBackbone } from './support/backbone.ts';
 import { startNode, startUnlit, unlit } from './support/cli.ts';
 import { contentsOf, folderWith, ROOT } from './support/files.ts';
@@ -31,6 +32,14 @@ test('on SQLite a server never loads pg-boss, and a worker says that it is not n
     code: 2,
     stderr: expect.stringContaining('A worker needs PostgreSQL'),
   });
+});
+
+test('working files of an earlier process with this one’s id are swept, as after a container’s restart', async () => {
+  const store = { folder: folderWith() };
+  const [earlier, own] = [await newScratch(store), await newScratch(store)];
+  utimesSync(earlier, 1, 1);
+  await sweepScratch(store);
+  expect([earlier, own].map(existsSync)).toEqual([false, true]);
 });
 
 describe.skipIf(!hasServices)('with PostgreSQL', () => {

@@ -18,7 +18,8 @@ import { freshBucket, hasServices, startPostgres } from '../support/services.ts'
 import { keysIn, PATIENCE } from '../support/workers.ts';
 
 const FULL = process.env.UNLIT_FAULTS === 'full';
-const [PEOPLE, ROUNDS, FOLDS, EPOCHS] = FULL ? [250, 36, 5, 30] : [12, 3, 2, 1];
+const [PEOPLE, ROUNDS] = FULL ? [250, 36] : [12, 3];
+const FITTING = FULL ? { folds: 3, epochs: 4 } : { folds: 2, model: 'trees' };
 const JOINED = Date.UTC(2025, 5, 2, 8);
 /** Twelve waking hours a day, after the baseline. */
 const POINTS = Array.from(
@@ -187,10 +188,12 @@ describe.skipIf(!hasServices)('a cluster', () => {
   test('an evaluation whose workers are killed equals the local one, and leaves nothing behind', async () => {
     const [study, near, far] = [folderWith(), folderWith(), folderWith()];
     await simulate({ out: study, people: 6, baselineDays: 1, afterDays: 0, photoDays: 0, members: 0 });
-    await evaluate('sensors', study, { out: near, folds: FOLDS, epochs: EPOCHS });
+    await evaluate('sensors', study, { out: near, ...FITTING });
     await allReady();
-    const flags = ['--folds', FOLDS, '--epochs', EPOCHS, '--database', database, '--objects', objects];
-    const { child, done } = startUnlit(['evaluate', 'sensors', study, '--out', far, ...flags.map(String)]);
+    const flags = Object.entries({ ...FITTING, database, objects }).map(
+      ([name, value]) => `--${name}=${value}`,
+    );
+    const { child, done } = startUnlit(['evaluate', 'sensors', study, '--out', far, ...flags]);
     const isOver = () => child.exitCode !== null;
     for (let blow = 0; blow < (FULL ? 5 : 1); blow++) {
       const taken = `select from pgboss.job where name = 'fits' and state = 'active' and started_on > now() - interval '0.4s'`;
