@@ -16,7 +16,7 @@ COPY --from=build /app/node_modules /app/node_modules
 COPY --from=build /app/dist /app/dist
 RUN chmod +x /app/dist/cli/main.node.js \
   && ln -s /app/dist/cli/main.node.js /usr/local/bin/unlit \
-  && install -d -o node -g node /data
+  && install -d -o node -g node /data /backups
 ENV NODE_ENV=production UNLIT_CACHE=/data/cache
 USER node
 # So every command finds the data folder, /data/unlit-data, with no flag.

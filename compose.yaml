@@ -38,6 +38,7 @@ services:
       serve --host 0.0.0.0 --url https://${DOMAIN:?Set it in .env}
       --proxies 10.0.0.0/8,172.16.0.0/12,192.168.0.0/16
       --metrics-port 9464 --metrics-host 0.0.0.0
+    volumes: [backups:/backups]
 
   worker:
     <<: *unlit
@@ -103,6 +104,7 @@ networks:
   back: { internal: true }
 
 volumes:
+  backups:
   certificates:
   database:
   objects:

@@ -28,7 +28,7 @@ async function trialDay(server, client, from, random) {
       const { prompts } = await client.call('/api/me', token);
       const now = server.now();
       const records = prompts
-        .filter(({ due, expires }) => due <= now && now < expires)
+        .filter(({ due, expires, answered }) => !answered && due <= now && now < expires)
         .map(({ id: prompt, survey }) =>
           recordOf(now, { kind: 'answers', survey, prompt, protocolVersion: 1, answers: ANSWERS[survey] }),
         );
