@@ -18,7 +18,7 @@ import { DEFAULT_RATES } from './limits.node.ts';
 import { listen } from './listening.node.ts';
 import { type Logging, logFor } from './log.node.ts';
 import { type Metrics, metricsOptions, openMetrics } from './metrics/index.node.ts';
-import { openPusher } from './prompts/push.node.ts';
+import { openPusher, type Pusher } from './prompts/push.node.ts';
 import type { Services } from './route.ts';
 
 const serveOptions = storeOptions.extend({
@@ -45,6 +45,8 @@ export type ServeOptions = z.input<typeof serveOptions> &
   Logging & {
     /** False spares SQLite the wait for the disk, so a power cut can lose data. Only for simulations. */
     durable?: boolean;
+    /** Stands between the server and the push services. Only for simulations. */
+    wrapPusher?(real: Pusher): Pusher;
   };
 
 export interface Server {
@@ -69,6 +71,7 @@ export async function serve({
   now = Date.now,
   onLog,
   durable = true,
+  wrapPusher = (real) => real,
   ...options
 }: ServeOptions = {}): Promise<Server> {
   const { port, host, url, pushOrigins, rateLimit, proxies, lease, metricsPort, metricsHost, ...where } =
@@ -96,7 +99,7 @@ export async function serve({
     log,
     meter,
     wake: (name) => chores.wake(name),
-    pusher: await openPusher(store.db, url, pushOrigins),
+    pusher: wrapPusher(await openPusher(store.db, url, pushOrigins)),
   };
   await savePushSettings(store.db, { url, pushOrigins });
   const startChores = await prepareChores(services, { role: 'server', jobs: 1 });

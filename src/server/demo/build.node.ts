@@ -21,7 +21,7 @@ import { serve } from '../serve.node.ts';
 import { enrol, send } from './crowd.node.ts';
 import { DAYS, demoProtocol, joiningDay, SIMULATION, STUDY, WITH_PHOTOS, WITH_SENSORS } from './design.ts';
 import { type Albums, albumsIn } from './equipment.node.ts';
-import { answerPhones, sendLogs, type Town } from './town.node.ts';
+import { allowPushes, answerPhones, sendLogs, type Town, wrapPusher } from './town.node.ts';
 
 export interface Built {
   /** Why there is no photo model, if there is none. */
@@ -40,6 +40,9 @@ export interface Built {
 }
 
 const ACTOR = 'Simulated coordinator';
+const WITHOUT_PUSH = 12;
+/** The days on which a risk model is trained: first on reports alone, then on everything. */
+const [FIRST_FIT, SECOND_FIT] = [5, 10];
 const TRAINING = {
   sensors: { model: 'trees', folds: 3 },
   photos: { folds: 3, personalDays: 0, ablation: false },
@@ -61,6 +64,7 @@ async function admit(
     ...(hasSensors ? (['motion'] as const) : []),
     ...(town.albums.has(quitter.person.id) ? (['photo_features'] as const) : []),
   ]);
+  if (index !== WITHOUT_PUSH) await allowPushes(town, member);
   codes.set(member.id, recoveryCode);
   town.residents.push({ ...member, index, hasSensors });
 }
@@ -100,14 +104,14 @@ export async function buildDemo(
   await writeFolder(data, { [SETTINGS_FILE]: `UNLIT_DATABASE=${SQLITE}\n` });
   await saveStudy(join(scratch, 'demo.yaml'), { data, backbone });
 
-  const train = async (kind: keyof typeof TRAINING): Promise<void> => {
+  const train = async (kind: keyof typeof TRAINING, more: object = {}): Promise<void> => {
     const seeing = kind === 'photos' || kind === 'risk' ? { backbone } : {};
-    const { version } = await trainModel(kind, { ...where, ...TRAINING[kind], ...seeing, signal });
+    const { version } = await trainModel(kind, { ...where, ...TRAINING[kind], ...seeing, ...more, signal });
     if (kind === 'risk' || kind === 'posts')
       await activateModel(kind, version, {
         ...where,
         unproven: true,
-        amendment: 'The first model fitted to this study',
+        amendment: 'A model fitted to this study so far',
       });
   };
   await loadSimulatedForum(scratch, { data, study: STUDY, now: end });
@@ -118,6 +122,7 @@ export async function buildDemo(
     port: 0,
     rateLimit: 1e9,
     durable: false,
+    wrapPusher,
     now: () => now,
     onLog: () => undefined,
   });
@@ -146,8 +151,9 @@ export async function buildDemo(
           now++;
           if (!(await answerPhones(town))) break;
         }
-        if (day !== SIMULATION.baselineDays + 2) continue;
-        await train('risk');
+        if (day === SECOND_FIT) await train('risk');
+        if (day !== FIRST_FIT) continue;
+        await train('risk', { sources: ['surveys', 'time', 'history'] });
         others = train('sensors').then(() => (noPhotos ? undefined : train('photos')));
         // A failure is thrown where it is awaited.
         others.catch(() => undefined);

@@ -15,7 +15,7 @@ import { withStore } from '../../store/store.node.ts';
 import { serve } from '../serve.node.ts';
 import type { Built } from './build.node.ts';
 import { demoProtocol, SIMULATION, STUDY } from './design.ts';
-import { answerPhones, sendLogs } from './town.node.ts';
+import { answerPhones, sendLogs, wrapPusher } from './town.node.ts';
 
 const demoOptions = z.strictObject({
   /** The demo's own, which holds nothing else. */
@@ -80,7 +80,7 @@ export async function demo(options: DemoOptions = {}): Promise<Demo> {
   const onLog = (entry: object): void => {
     if ('error' in entry) hooks.onNote?.(JSON.stringify(entry));
   };
-  const server = await serve({ data, port, now, onLog });
+  const server = await serve({ data, port, now, onLog, wrapPusher });
   const url = server.url.replace('127.0.0.1', 'localhost');
   const roles = [
     { role: 'admin', study: null },

@@ -1,5 +1,6 @@
 // The demo's people, going about their days.
 import type { Db } from '../../store/tables.ts';
+import type { Pusher } from '../prompts/push.node.ts';
 import { type Member, newLogs, respond, send, type Venue } from './crowd.node.ts';
 import { SIMULATION } from './design.ts';
 import { type Albums, motionOf, withSurroundings } from './equipment.node.ts';
@@ -16,6 +17,24 @@ export interface Town extends Venue {
   residents: Resident[];
 }
 
+const STAND_IN = 'simulated:';
+
+/** A push to a simulated phone arrives without leaving the process. A visitor's own browser gets real ones. */
+export function wrapPusher(real: Pusher): Pusher {
+  return {
+    ...real,
+    send: async (to, ...rest) => (to.endpoint === STAND_IN ? 'pushed' : real.send(to, ...rest)),
+  };
+}
+
+export async function allowPushes({ db }: Town, { id }: Member): Promise<void> {
+  await db
+    .updateTable('participants')
+    .set({ push: JSON.stringify({ endpoint: STAND_IN }) })
+    .where('id', '=', id)
+    .execute();
+}
+
 export async function sendLogs(town: Town): Promise<void> {
   await Promise.all(
     town.residents.map((own) => {
@@ -25,7 +44,7 @@ export async function sendLogs(town: Town): Promise<void> {
   );
 }
 
-/** The database stands in for a push service. Returns whether anyone's phone buzzed. */
+/** Returns whether anyone had something new. */
 export async function answerPhones(town: Town): Promise<boolean> {
   const waiting = await town.db
     .selectFrom('prompts')

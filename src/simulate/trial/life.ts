@@ -34,11 +34,11 @@ function timesIn([from, until]: Span, perHour: number, random: Random): number[]
   return times;
 }
 
-/** How readily they lapse, around 1. For some it dies away within two weeks. */
+/** How readily they lapse, around 1. Some never do. */
 function proneness({ id }: Person, daysQuit: number, seed: number): number {
   const random = new Random(seed, 'proneness', id);
   const [own, staysQuit] = [Math.exp(random.normal(0, 0.4)), random.chance(SHARE_WHO_STAY_QUIT)];
-  return own * (staysQuit ? Math.max(0, 1 - daysQuit / 12) : 0.6 + 0.4 * Math.exp(-daysQuit / 14));
+  return staysQuit ? 0 : own * (0.6 + 0.4 * Math.exp(-daysQuit / 14));
 }
 
 export function lifeOn(person: Person, day: number, { seed, routine }: Nature): Life {
