@@ -52,8 +52,9 @@ export function inTurn(chore: Chore, queue: Queue): Chore {
     run: chore.runs === 'together' ? together : alone,
     async close() {
       await chore.close?.();
-      // With the database away, it lapses by itself.
-      await giveUp().catch(() => undefined);
+      if (!held) return;
+      // Another process is called to go on at once. With the database away, the turn lapses by itself.
+      await Promise.allSettled([giveUp(), queue.send(name)]);
     },
   };
 }
