@@ -18,10 +18,11 @@ export async function mockPushService(now) {
     got.push({ at: now(), to: request.url.slice(1), payload: JSON.parse(payload), headers: request.headers });
     const status = statuses.shift() ?? 201;
     if (status === 'drop') request.socket.destroy();
-    else response.writeHead(status).end();
+    else if (status !== 'hang') response.writeHead(status).end();
   });
   await once(http.listen(0, '127.0.0.1'), 'listening');
-  const origin = `http://127.0.0.1:${http.address().port}`;
+  const { port } = http.address();
+  const origin = `http://127.0.0.1:${port}`;
   const subscriptionOf = (name) => ({ endpoint: `${origin}/${name}`, keys });
   return {
     origin,
@@ -29,6 +30,7 @@ export async function mockPushService(now) {
     statuses,
     subscriptionOf,
     subscription: subscriptionOf('one'),
-    close: () => http.close(),
+    close: () => http.close().closeAllConnections(),
+    reopen: () => once(http.listen(port, '127.0.0.1'), 'listening'),
   };
 }

@@ -15,6 +15,7 @@ export function openSafetensors(bytes: Uint8Array, prefix: string): TensorStore 
     const entry = header[name] ?? header[`${prefix}.${name}`];
     if (entry?.dtype !== 'F32') throw new Error(`there is no 32-bit tensor ${name}`);
     const [start, end] = entry.data_offsets.map((offset: number) => 8 + length + offset);
+    if (!(start >= 8 + length)) throw new Error(`${name} lies outside the file’s data`);
     // A copy, as the file does not align its tensors.
     const data = new Uint8Array(bytes.subarray(start, end));
     if (data.length !== 4 * sizeOf(entry.shape)) throw new Error(`${name} is cut short`);

@@ -2,8 +2,9 @@ import type { Context, Hono, MiddlewareHandler } from 'hono';
 import { bodyLimit } from 'hono/body-limit';
 import { callerFor, signedInStaff } from './access.node.ts';
 import { openSessions } from './accounts/sessions.node.ts';
+import { readBody } from './bodies.ts';
 import { addressFinder, limiter, type Rates } from './limits.node.ts';
-import { firstIssue, Refusal, refuseIfTheirs } from './problems.ts';
+import { Refusal, refuseIfTheirs } from './problems.ts';
 import { type Access, isForStaff, type Route, type Services, type Staff } from './route.ts';
 import { ROUTES } from './routes.node.ts';
 
@@ -13,12 +14,8 @@ const USUAL_BYTES = 64e3;
 
 async function bodyOf(context: Context, { body }: Route): Promise<unknown> {
   if (!body) return undefined;
-  const content = await context.req.json().catch(() => {
-    throw new Refusal('bad-request', 'The body is not JSON.');
-  });
-  const { data, error } = body.safeParse(content);
-  if (error) throw new Refusal('bad-request', firstIssue(error));
-  return data;
+  // A sender that hangs up is no failure of the server's.
+  return readBody(await context.req.text().catch(() => ''), body);
 }
 
 export function addRoutes(

@@ -94,7 +94,7 @@ export async function readModel(path: string): Promise<SavedModel> {
     throw damagedModel(file, messageOf(error));
   };
   const content = await readFile(file, 'utf8').then(JSON.parse).catch(fail);
-  if (content?.format > MODEL_FORMAT) {
+  if (typeof content?.format === 'number' && content.format > MODEL_FORMAT) {
     const problem = `The model has format ${content.format}, and this Unlit reads up to ${MODEL_FORMAT}.`;
     throw new UnlitError('bad-model', problem, 'Upgrade Unlit.', { file });
   }

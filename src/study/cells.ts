@@ -5,7 +5,7 @@ export type DecimalMark = '.' | ',';
 
 /** What R, pandas, SPSS, databases and spreadsheets write for a missing value. */
 const MISSING = new Set(['', 'na', 'n/a', 'nan', 'null', 'none', '#n/a', '#null!', '.', '-']);
-const PLAIN = /^[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?$/i;
+const PLAIN = /^[-+]?(\d+(\.\d*)?|\.\d+)(e[-+]?\d+)?$/i;
 const COULD_BE_THOUSANDS = /^[-+]?[1-9]\d{0,2}[.,]\d{3}$/;
 const GROUPED = {
   '.': /^[-+]?[1-9]\d{0,2}(,\d{3})+(\.\d+)?$/,

@@ -1,5 +1,6 @@
 import { dirname, resolve } from 'node:path';
 import { quote, UnlitError } from '../core/errors.ts';
+import { parseJson } from '../core/json.ts';
 import { PHOTO_LABELS } from '../core/records.ts';
 import { parseYesNo } from './cells.ts';
 import { readMoments, type TableTally } from './records.node.ts';
@@ -73,7 +74,7 @@ export interface StoredFeatures {
 
 function parseFeatures(text: string): Float32Array {
   try {
-    const values: unknown[] = JSON.parse(text);
+    const values = parseJson(text) as unknown[];
     if (values.length > 0 && values.every((value) => typeof value === 'number' && Math.abs(value) < 1e30))
       return new Float32Array(values as number[]);
   } catch {

@@ -21,7 +21,7 @@ export async function readSettings(file: string | undefined): Promise<StudySetti
     new UnlitError('bad-input', problem, remedy, { file });
   const content = (await readYaml(file, 'Correct it.')) ?? {};
   const { format } = Object(content);
-  if (format > STUDY_FORMAT) {
+  if (typeof format === 'number' && format > STUDY_FORMAT) {
     throw fail(
       `The study has format ${format}, and this Unlit reads up to ${STUDY_FORMAT}.`,
       'Upgrade Unlit.',

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { listOf } from '../core/lists.ts';
 
 /** Ids become column names, so they are as a table's reader would spell them. */
 export const slug = z
@@ -36,7 +37,7 @@ export const item = z.discriminatedUnion('type', [
 
 export const answers = z.record(
   slug,
-  z.union([z.boolean(), z.number(), z.string().max(2000), z.array(slug).max(40)]),
+  z.union([z.boolean(), z.number(), z.string().max(2000), listOf(slug, 0, 40)]),
 );
 
 export type Item = z.output<typeof item>;

@@ -1,6 +1,7 @@
 import { LineCounter, parseDocument } from 'yaml';
 import type { z } from 'zod';
 import { messageOf, UnlitError } from '../core/errors.ts';
+import { checkYamlLimits } from '../core/yaml-limits.ts';
 import { STUDY_FORMAT } from '../study/format.ts';
 import { type Protocol, protocolSchema } from './protocol.ts';
 
@@ -25,6 +26,7 @@ function inPlainWords(issue: z.core.$ZodRawIssue): string | undefined {
 
 /** Checks the text of a `study.yaml`. An error names the line and the key. */
 export function readProtocol(text: string, file: string): Protocol {
+  checkYamlLimits(text, file);
   const lineCounter = new LineCounter();
   const document = parseDocument(text, { lineCounter, prettyErrors: false });
   const fail = (
@@ -44,7 +46,7 @@ export function readProtocol(text: string, file: string): Protocol {
   }
   // An export's or a simulation's study.yaml can start the next study.
   const { exported: _, simulation: __, ...content } = Object(written);
-  if (content.format > STUDY_FORMAT)
+  if (typeof content.format === 'number' && content.format > STUDY_FORMAT)
     fail(
       `The study has format ${content.format}, and this Unlit reads up to ${STUDY_FORMAT}.`,
       0,

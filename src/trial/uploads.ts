@@ -1,5 +1,6 @@
 // What a phone sends. Times are instants on the phone's own clock, which the server corrects by `sent`.
 import { z } from 'zod';
+import { listOf } from '../core/lists.ts';
 import { CHANNELS, EVENT_KINDS, TRIGGERS } from '../core/records.ts';
 import { zoneNamed } from '../core/time.ts';
 import { answers, slug } from './items.ts';
@@ -36,7 +37,7 @@ export const settings = z.object({
 export type Settings = z.output<typeof settings>;
 
 const common = { id: recordId, time: instant };
-const readings = z.array(z.number().min(-1e7).max(1e7).nullable()).max(MOST_READINGS);
+const readings = listOf(z.number().min(-1e7).max(1e7).nullable(), 0, MOST_READINGS);
 
 export const record = z.discriminatedUnion('kind', [
   /** `time` may be back-dated. */
@@ -64,7 +65,7 @@ export const record = z.discriminatedUnion('kind', [
         features: z
           .object({
             backbone: z.string().regex(/^[0-9a-f]{64}$/),
-            values: z.array(z.number().min(-1e7).max(1e7)).min(1).max(4096),
+            values: listOf(z.number().min(-1e7).max(1e7), 1, 4096),
           })
           .optional(),
         jpeg: z.base64().max(4e6).optional(),
@@ -77,7 +78,7 @@ export const record = z.discriminatedUnion('kind', [
     /** Why the app was open: `report` to log something, a prompt's trigger, or else `continuous`. */
     trigger: z.enum(TRIGGERS),
     /** Whole milliseconds after `time`, up to an hour, one for each reading. */
-    offsets: z.array(z.int().min(0).max(3_600_000)).min(1).max(MOST_READINGS),
+    offsets: listOf(z.int().min(0).max(3_600_000), 1, MOST_READINGS),
     /** As `devicemotion` gives them; the server converts. Rotation is in degrees a second. */
     source: z.enum(['devicemotion', 'devicemotion-ios']),
     channels: z.partialRecord(z.enum(CHANNELS.slice(0, 6)), readings),

@@ -18,7 +18,8 @@ import {
 } from '../../study/importers/discourse-post.ts';
 import { identifier, writing } from '../../study/importers/forum-import.ts';
 import { newToken } from '../../trial/codes.ts';
-import { firstIssue, Refusal } from '../problems.ts';
+import { readBody } from '../bodies.ts';
+import { Refusal } from '../problems.ts';
 import { route } from '../route.ts';
 import { audited } from './auditing.node.ts';
 import { COMMUNITY } from './contract.ts';
@@ -43,19 +44,6 @@ function isSigned(body: Buffer, secret: string, signature: string | null): boole
   const expected = Buffer.from(`sha256=${createHmac('sha256', secret).update(body).digest('hex')}`);
   const given = Buffer.from(signature ?? '');
   return given.length === expected.length && timingSafeEqual(given, expected);
-}
-
-/** Discourse sends JSON whichever content type it was told to name. */
-function deliveryIn(body: Buffer): z.output<typeof delivery> {
-  let content: unknown;
-  try {
-    content = JSON.parse(body.toString());
-  } catch {
-    throw new Refusal('bad-request', 'The body is not JSON.');
-  }
-  const { data, error } = delivery.safeParse(content);
-  if (error) throw new Refusal('bad-request', firstIssue(error));
-  return data;
 }
 
 async function takePost(db: Db, study: string, post: DiscoursePost, name: string): Promise<void> {
@@ -88,7 +76,8 @@ export const webhookRoutes = [
           await setCommunity(store.db, study, { last_refusal: now() });
         throw new Refusal('unauthorised', 'The signature does not match this webhook’s secret.');
       }
-      const { post, topic } = deliveryIn(body);
+      // Discourse sends JSON whichever content type it was told to name.
+      const { post, topic } = readBody(body.toString(), delivery);
       const name = request.headers.get('x-discourse-event') ?? '';
       await forForums(store.db, async (db) => {
         if (post) await takePost(db, study, post, name);

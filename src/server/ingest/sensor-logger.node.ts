@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import type { MotionSource } from '../../core/motion-units.ts';
-import { DAY } from '../../core/time.ts';
+import { DAY, MINUTE } from '../../core/time.ts';
 import { saveChunk } from '../../store/chunks.ts';
 import { forUpload } from '../../store/grouping.node.ts';
 import { forPeople } from '../../store/locking.ts';
@@ -16,6 +16,10 @@ import { Refusal } from '../problems.ts';
 import { route } from '../route.ts';
 import { motionAllowedFrom, timeFault } from './accept.node.ts';
 import { UPLOAD_BYTES } from './uploads.node.ts';
+
+/** A message does not say when it was sent, so a slow clock cannot be told from a delay, or corrected. */
+const MOST_OFF = 30 * MINUTE;
+const CHECK_CLOCK = 'Set the phone’s date and time to automatic.';
 
 async function consenting(db: Db, id: string): Promise<Person> {
   const person = await activePerson(db, id);
@@ -84,9 +88,14 @@ export const sensorLoggerRoutes = [
     async handle({ store, caller, body: { deviceId, sessionId, messageId, payload }, now }) {
       const received = now();
       const earliest = await motionAllowedFrom(store.db, caller);
-      const { times, channels, problem } = inTime(readingsIn(payload), (time) =>
+      const all = readingsIn(payload);
+      const { times, channels, problem } = inTime(all, (time) =>
         time < earliest ? 'It is from before consent to motion data.' : timeFault(caller, time, received),
       );
+      const isOff = all.times.length > 0 && all.times.every((time) => Math.abs(received - time) > MOST_OFF);
+      const advice = isOff
+        ? `${problem ?? 'Readings arrive long after their times.'} ${CHECK_CLOCK}`
+        : problem;
       // Hashed, as the device's id would follow a person into other studies. The time tells apart a count that began again.
       const id = hashOf(JSON.stringify([caller.id, deviceId, sessionId, messageId, times[0]])).slice(0, 32);
       const burst = {
@@ -102,7 +111,7 @@ export const sensorLoggerRoutes = [
         if (times.length > 0) await saveChunk(db, participant, burst, received);
         await db
           .updateTable('loggers')
-          .set({ last_received: received, last_problem: problem ?? null })
+          .set({ last_received: received, last_problem: advice ?? null })
           .where('participant', '=', participant)
           .execute();
       });

@@ -47,6 +47,9 @@ export const uploadRoutes = [
       const received = now();
       const shift = Math.abs(arrived - sent) > CLOCK_TOLERANCE ? arrived - sent : 0;
       const parsed = records.map((own) => record.safeParse(own));
+      const lastPause = parsed.findLast(({ data }) => data?.kind === 'pause')?.data;
+      // The clock may have been put back since, and the person still wants quiet, or wants it ended.
+      if (lastPause) lastPause.time = Math.min(lastPause.time, received - shift);
       const files = new Set<string>();
       for (const { data } of parsed) {
         const jpeg = data?.kind === 'answers' && mayCollect(caller, 'photos') && data.photo?.jpeg;

@@ -18,6 +18,8 @@ export interface Pusher {
 const PUSH_SERVICES =
   /^https:\/\/(fcm\.googleapis\.com|updates\.push\.services\.mozilla\.com|([\w-]+\.)+push\.apple\.com|([\w-]+\.)+notify\.windows\.com)$/;
 const TIME_OUT = 10 * SECOND;
+/** No connection was made, which is as definite as a refusal. */
+const NEVER_SENT = ['ECONNREFUSED', 'ENOTFOUND', 'EAI_AGAIN'];
 
 export async function openPusher(
   db: Db,
@@ -47,7 +49,7 @@ export async function openPusher(
         headers: {
           Authorization: signed(`${new URL(subscription.endpoint).origin} ${Math.floor(Date.now() / HOUR)}`),
         },
-        TTL: Math.ceil(lifetime / SECOND),
+        TTL: Math.max(0, Math.ceil(lifetime / SECOND)),
         urgency: 'high',
       } as const;
       const { endpoint, headers, body } = generateRequestDetails(
@@ -69,8 +71,8 @@ export async function openPusher(
           : status > 500
             ? 'unknown'
             : 'refused';
-      } catch {
-        return 'unknown';
+      } catch (error) {
+        return NEVER_SENT.includes(Object(Object(error).cause).code) ? 'busy' : 'unknown';
       }
     },
   };

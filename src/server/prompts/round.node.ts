@@ -1,5 +1,8 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { messageOf } from '../../core/errors.ts';
 import { giveWay } from '../../core/giving-way.node.ts';
-import { MINUTE } from '../../core/time.ts';
+import { MINUTE, SECOND } from '../../core/time.ts';
+import { contains } from '../../store/dialects.ts';
 import { finishErasures } from '../../store/leaving.node.ts';
 import { alongside, claimPeople, forPeople } from '../../store/locking.ts';
 import { findPerson, type Person } from '../../store/participants.ts';
@@ -9,6 +12,7 @@ import type { Feature, Services } from '../route.ts';
 
 const PEOPLE_PER_COMMIT = 10;
 const PUSHES_AT_ONCE = 100;
+const SLOW_AFTER = SECOND;
 const RETRY_AFTER = 2 * MINUTE;
 
 /** Returns how many people it planned for. `db` is a transaction. */
@@ -49,7 +53,7 @@ async function copyDelivery(db: Db, { participant, id, survey, decision }: Named
 }
 
 /** Marks a batch of due prompts before any is sent, so that a crash can lose a push but never double one. */
-function claimDue({ store, now }: Services) {
+function claimDue({ store, now }: Services, slowServices: string[]) {
   return alongside(store.db, async (db) => {
     const waiting = db
       .selectFrom('prompts')
@@ -67,7 +71,10 @@ function claimDue({ store, now }: Services) {
       .select(['push', 'preferences', 'paused_until'])
       .where('push_after', '<=', now())
       // Since the stop switch, or an amendment, it may no longer be wanted.
-      .where('planned', '>', 0);
+      .where('planned', '>', 0)
+      .where(({ and, or, not, eb }) =>
+        and(slowServices.map((service) => or([eb('push', 'is', null), not(contains('push', service))]))),
+      );
     let due: Awaited<ReturnType<typeof waiting.execute>> = [];
     while (due.length === 0) {
       const people = (await claimPeople(db, waiting, PUSHES_AT_ONCE)).map(({ participant }) => participant);
@@ -93,60 +100,98 @@ function claimDue({ store, now }: Services) {
   });
 }
 
-export async function pushDue(services: Services): Promise<void> {
-  const { store, pusher, now, log, meter } = services;
-  for (let due = await claimDue(services); due.length > 0; due = await claimDue(services)) {
-    let turn = Promise.resolve();
-    const pushed = await Promise.all(
-      due
-        .filter(({ isOwed }) => isOwed)
-        .map(async (own) => {
-          // Encrypting a whole batch in one go would hold up every request.
-          turn = turn.then(giveWay);
-          await turn;
-          const outcome = await pusher.send(
-            JSON.parse(own.push as string),
-            { prompt: own.id },
-            own.expires - now(),
-          );
-          if (own.survey !== MESSAGE_ONLY) meter.pushed(outcome);
-          return { ...own, outcome };
-        }),
-    );
-    const people = pushed.map(({ participant }) => participant);
-    await forPeople(store.db, people, async (db) => {
-      for (const own of pushed) {
-        const { participant, push, outcome } = own;
-        const update = updating(db, own);
-        const delivery = outcome === 'gone' ? 'in-app' : outcome === 'busy' ? 'refused' : outcome;
-        await update.set({ delivery }).where('delivery', '=', 'unknown').execute();
-        await copyDelivery(db, own);
-        if (outcome === 'busy')
-          await update
-            .set({ push_after: now() + RETRY_AFTER })
-            .where('push_after', 'is', null)
-            .where('cancelled', '=', 0)
-            .execute();
-        if (outcome === 'gone')
-          await db
-            .updateTable('participants')
-            .set({ push: null })
-            .where('id', '=', participant)
-            .where('push', '=', push)
-            .execute();
-        log('push', { outcome });
+type Claimed = Awaited<ReturnType<typeof claimDue>>[number];
+
+async function sendAll({ store, pusher, now, log, meter }: Services, owed: Claimed[]): Promise<void> {
+  let turn = Promise.resolve();
+  const pushed = await Promise.all(
+    owed.map(async (own) => {
+      // Encrypting a whole batch in one go would hold up every request.
+      turn = turn.then(giveWay);
+      await turn;
+      const outcome = await pusher.send(
+        JSON.parse(own.push as string),
+        { prompt: own.id },
+        own.expires - now(),
+      );
+      if (own.survey !== MESSAGE_ONLY) meter.pushed(outcome);
+      return { ...own, outcome };
+    }),
+  );
+  const people = pushed.map(({ participant }) => participant);
+  await forPeople(store.db, people, async (db) => {
+    for (const own of pushed) {
+      const { participant, push, outcome } = own;
+      const update = updating(db, own);
+      const delivery = outcome === 'gone' ? 'in-app' : outcome === 'busy' ? 'refused' : outcome;
+      await update.set({ delivery }).where('delivery', '=', 'unknown').execute();
+      await copyDelivery(db, own);
+      if (outcome === 'busy')
+        await update
+          .set({ push_after: now() + RETRY_AFTER })
+          .where('push_after', 'is', null)
+          .where('cancelled', '=', 0)
+          .execute();
+      if (outcome === 'gone')
+        await db
+          .updateTable('participants')
+          .set({ push: null })
+          .where('id', '=', participant)
+          .where('push', '=', push)
+          .execute();
+      log('push', { outcome });
+    }
+  });
+}
+
+function serviceOf({ push }: Claimed): string {
+  return `${new URL(JSON.parse(push as string).endpoint).origin}/`;
+}
+
+/** While a push service is slow to answer, the rest of its people wait and everyone else's pushes go on. */
+async function pushDue(services: Services, signal: AbortSignal): Promise<void> {
+  const sending = new Map<Promise<unknown>, string>();
+  const start = (service: string, owed: Claimed[]): Promise<unknown> => {
+    const batch: Promise<unknown> = sendAll(services, owed)
+      .catch((error) => services.log('error', { job: 'prompts', error: messageOf(error) }))
+      .then(() => sending.delete(batch));
+    sending.set(batch, service);
+    return batch;
+  };
+  const briefly = (work: Promise<unknown>): Promise<unknown> =>
+    Promise.race([work, sleep(SLOW_AFTER, undefined, { ref: false })]);
+  try {
+    while (!signal.aborted) {
+      const slow = [...sending.values()];
+      const due = await claimDue(services, slow);
+      if (due.length > 0) {
+        const owed = due.filter(({ isOwed }) => isOwed);
+        const names = owed.map(serviceOf);
+        const batches = [...new Set(names)].map((name) =>
+          start(
+            name,
+            owed.filter((_, index) => names[index] === name),
+          ),
+        );
+        await briefly(Promise.all(batches));
+        await giveWay();
+      } else if (slow.length === 0) return;
+      else if (sending.size === slow.length) {
+        await briefly(Promise.race(sending.keys()));
+        await planAll(services);
       }
-    });
-    await giveWay();
+    }
+  } finally {
+    await Promise.all(sending.keys());
   }
 }
 
-async function runRound(services: Services): Promise<void> {
+async function runRound(services: Services, signal: AbortSignal): Promise<void> {
   await planAll(services);
-  await pushDue(services);
+  await pushDue(services, signal);
   await finishErasures(services.store);
 }
 
 export const prompts: Feature = {
-  chores: (services) => [{ name: 'prompts', runs: 'together', run: () => runRound(services) }],
+  chores: (services) => [{ name: 'prompts', runs: 'together', run: (signal) => runRound(services, signal) }],
 };

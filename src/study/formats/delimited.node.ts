@@ -30,7 +30,7 @@ async function* parseRows(file: string, dialect: Dialect): AsyncGenerator<RawRow
   };
   for await (const piece of readText(file)) {
     rest += piece;
-    yield parse(true);
+    if (piece.includes(dialect.newline)) yield parse(true);
     if (rest.length > LONGEST_ROW) throw rowTooLong(file, row);
   }
   yield parse(false);

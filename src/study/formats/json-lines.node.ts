@@ -1,7 +1,10 @@
 import { UnlitError } from '../../core/errors.ts';
+import { PastLimit, parseJson } from '../../core/json.ts';
 import { sqlName, sqlPath, sqlText } from '../database.node.ts';
 import type { Source } from './source.ts';
 import { isGzipped, readLines } from './text.node.ts';
+
+const MOST_COLUMNS = 5000;
 
 interface Line {
   row: number;
@@ -10,10 +13,11 @@ interface Line {
 
 function parseLine(text: string, file: string, row: number): Line {
   try {
-    const record = JSON.parse(text);
+    const record = parseJson(text) as Line['record'];
     if (Object.getPrototypeOf(record) === Object.prototype) return { row, record };
-  } catch {
-    // Refused below, like a line that is JSON but no object.
+  } catch (error) {
+    // Any other is refused below, like a line that is JSON but no object.
+    if (error instanceof PastLimit) throw error;
   }
   const remedy = 'Write one whole object on each line, such as {"participant": "p1"}.';
   throw new UnlitError('bad-input', 'This line is not a JSON object.', remedy, { file, row });
@@ -33,6 +37,7 @@ export async function openJsonLines(file: string): Promise<Source> {
   const keys = new Set<string>();
   for await (const lines of readRecords(file)) {
     for (const { record } of lines) for (const key in record) keys.add(key);
+    if (keys.size > MOST_COLUMNS) throw new Error(`it is past the limit of ${MOST_COLUMNS} different keys`);
   }
   const header = [...keys];
   return {

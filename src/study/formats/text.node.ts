@@ -1,10 +1,11 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { createReadStream } from 'node:fs';
-import { open } from 'node:fs/promises';
+import { open, stat } from 'node:fs/promises';
 import { pipeline } from 'node:stream';
 import { createGunzip } from 'node:zlib';
 import { UnlitError } from '../../core/errors.ts';
+import { checkPacking } from './packing.ts';
 
 export function isGzipped(file: string): boolean {
   return /\.gz$/i.test(file);
@@ -12,6 +13,7 @@ export function isGzipped(file: string): boolean {
 
 /** Reddit's dumps need a window of 2 GB, which only the zstd program offers on Node 20. */
 async function* readZstandard(file: string): AsyncGenerator<Buffer> {
+  const { size } = await stat(file);
   const child = spawn('zstd', ['--decompress', '--stdout', '--long=31', '--', file], {
     stdio: ['ignore', 'pipe', 'ignore'],
   });
@@ -25,7 +27,12 @@ async function* readZstandard(file: string): AsyncGenerator<Buffer> {
   });
   const closed = once(child, 'close');
   try {
-    yield* child.stdout;
+    let unpacked = 0;
+    for await (const piece of child.stdout) {
+      unpacked += piece.length;
+      checkPacking(size, unpacked);
+      yield piece;
+    }
     if ((await closed)[0] !== 0) throw new Error('zstd could not unpack it');
   } finally {
     child.kill();
@@ -35,12 +42,12 @@ async function* readZstandard(file: string): AsyncGenerator<Buffer> {
 /** The file's bytes, unzipped, in pieces of at most `size`. Each is valid only until the next. */
 export async function* readBytes(file: string, size = 2 ** 18): AsyncGenerator<Buffer> {
   if (isGzipped(file)) {
+    const gunzip = createGunzip({ chunkSize: size });
+    let unpacked = 0;
     // An error in either stream surfaces in whoever reads the last.
-    for await (const piece of pipeline(
-      createReadStream(file),
-      createGunzip({ chunkSize: size }),
-      () => undefined,
-    )) {
+    for await (const piece of pipeline(createReadStream(file), gunzip, () => undefined)) {
+      unpacked += piece.length;
+      checkPacking(gunzip.bytesWritten, unpacked);
       for (let start = 0; start < piece.length; start += size) yield piece.subarray(start, start + size);
     }
     return;

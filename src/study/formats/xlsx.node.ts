@@ -1,7 +1,8 @@
-import { stat } from 'node:fs/promises';
+import { readFile, stat } from 'node:fs/promises';
 import { UnlitError } from '../../core/errors.ts';
 import { SECOND } from '../../core/time.ts';
 import { findHeader, type HeaderScore, type Source } from './source.ts';
+import { checkWorkbookLimits } from './workbook-limits.node.ts';
 
 const LARGEST_BYTES = 30e6;
 
@@ -19,6 +20,7 @@ export async function openXlsx(file: string, score: HeaderScore): Promise<Source
     const problem = 'The workbook is larger than the limit of 30 MB.';
     throw new UnlitError('bad-input', problem, 'Save the table as CSV.', { file });
   }
+  await checkWorkbookLimits(await readFile(file));
   const { default: readWorkbook } = await import('read-excel-file/node');
   const sheets = (await readWorkbook(file)).map(({ sheet, data }) => {
     const cells = data.map((row) => row.map(cellText));

@@ -59,7 +59,8 @@ export async function* importReddit(
       yield entries.flatMap(unwrapped).flatMap((entry) => {
         const { subreddit: own, kind } = Object(entry.value);
         if (kind === 'more') tell('skipped, as a stub for collapsed comments');
-        else if (wanted && String(own).toLowerCase() !== wanted) tell('skipped, as from another subreddit');
+        else if (wanted && (typeof own !== 'string' || own.toLowerCase() !== wanted))
+          tell('skipped, as from another subreddit');
         else return postFrom(entry);
         return [];
       });

@@ -2,6 +2,7 @@
 import { z } from 'zod';
 import { countBelow } from '../../core/numbers.ts';
 import { CHANNELS } from '../../core/records.ts';
+import { LATEST } from '../times.ts';
 
 const label = z.union([z.string().max(100), z.number()]);
 
@@ -57,9 +58,11 @@ export function readingsIn(payload: readonly unknown[]): LoggerReadings {
     const { name, time, values } = Object(item);
     const fields = FIELDS.get(name);
     if (!fields) continue;
+    const nanoseconds = typeof time === 'object' ? Number.NaN : Number(time);
     // Nanoseconds are past a double's whole numbers, but only by a quarter of a microsecond.
-    const entry = { time: Math.round(Number(time) / 1e6), values: fields.map((field) => values?.[field]) };
-    if (entry.time > 0 && entry.values.every((value) => typeof value === 'number' && Math.abs(value) < 1e6))
+    const entry = { time: Math.round(nanoseconds / 1e6), values: fields.map((field) => values?.[field]) };
+    const isTimed = entry.time > 0 && entry.time < LATEST;
+    if (isTimed && entry.values.every((value) => typeof value === 'number' && Math.abs(value) < 1e6))
       entries[name].push(entry);
     else unreadable++;
   }

@@ -2,6 +2,7 @@ import { readdir, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { z } from 'zod';
 import { messageOf, type Place, throwIfAborted, UnlitError } from '../../core/errors.ts';
+import { parseJson } from '../../core/json.ts';
 import { readLines } from '../formats/text.node.ts';
 
 export interface Entry {
@@ -28,7 +29,7 @@ export async function filesIn(source: string, names: RegExp): Promise<string[]> 
 
 function parsed(text: string, place: Place): Entry[] {
   try {
-    return [JSON.parse(text)].flat().map((value) => ({ value, place }));
+    return [parseJson(text)].flat().map((value) => ({ value, place }));
   } catch (error) {
     throw new UnlitError(
       'bad-input',
