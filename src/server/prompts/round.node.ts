@@ -161,7 +161,8 @@ async function pushDue(services: Services, signal: AbortSignal): Promise<void> {
   const briefly = (work: Promise<unknown>): Promise<unknown> =>
     Promise.race([work, sleep(SLOW_AFTER, undefined, { ref: false })]);
   try {
-    while (!signal.aborted) {
+    // A shutdown lets the round finish, unless that means waiting on a slow service again and again.
+    while (!signal.aborted || sending.size === 0) {
       const slow = [...sending.values()];
       const due = await claimDue(services, slow);
       if (due.length > 0) {
