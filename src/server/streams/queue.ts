@@ -1,3 +1,4 @@
+import type { ExpressionBuilder } from 'kysely';
 import { forPeople } from '../../store/locking.ts';
 import type { Db, Tables } from '../../store/tables.ts';
 
@@ -9,15 +10,24 @@ export interface Scored {
   score?: { time: number; value: number };
 }
 
+/** Not a join, for which SQLite would read and sort the rows of everyone in the study for each batch. */
+function studyOf(query: ExpressionBuilder<Tables, 'unscored'>) {
+  return query
+    .selectFrom('participants')
+    .select('study')
+    .whereRef('participants.id', '=', 'unscored.participant')
+    .$asScalar();
+}
+
 function due(db: Db, now: number) {
-  return db
-    .selectFrom('unscored')
-    .innerJoin('participants', 'participants.id', 'unscored.participant')
-    .where('due', '<=', now);
+  return db.selectFrom('unscored').where('due', '<=', now);
 }
 
 export function kindsWaiting(db: Db, now: number): Promise<{ study: string; source: Waiting['source'] }[]> {
-  return due(db, now).select(['study', 'source']).distinct().execute();
+  return due(db, now)
+    .select((query) => [studyOf(query).as('study'), 'source'])
+    .distinct()
+    .execute();
 }
 
 /** The newest first, so that a backlog does not hold up the scores that a decision still has use for. */
@@ -29,8 +39,8 @@ export function nextWaiting(
   most: number,
 ): Promise<Waiting[]> {
   return due(db, now)
-    .selectAll('unscored')
-    .where('study', '=', study)
+    .selectAll()
+    .where(studyOf, '=', study)
     .where('source', '=', source)
     .orderBy('due', 'desc')
     .limit(most)

@@ -27,6 +27,7 @@ const TABLES: Definitions = {
 
 const INDEXES = [
   'participants next_decision',
+  'participants study next_decision',
   'decisions study available',
   'alerts study acknowledged',
   'alerts pushed',
