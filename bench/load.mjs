@@ -9,6 +9,7 @@ import { HOUR, MINUTE, SECOND } from '../dist/core/time.js';
 import { backup, restore } from '../dist/server/index.node.js';
 import { REPLAN_AFTER } from '../dist/store/prompts.js';
 import { withStore } from '../dist/store/store.node.js';
+import { WORK } from './harness.mjs';
 import { END, tokenOf } from './large-study.mjs';
 import { clientOf, liveTrial, MOMENT, mockPushService, motionOf, recordOf } from './live-trial.mjs';
 import { measuredServer } from './measured-server.mjs';
@@ -17,7 +18,7 @@ const PEOPLE = Number(process.env.BENCH_PEOPLE ?? 10_000);
 const MINUTES = Number(process.env.BENCH_MINUTES ?? 10);
 const HERTZ = Number(process.env.BENCH_HERTZ ?? 1);
 const TARGET_MS = 200;
-/** Two rounds fall within the run, however short it is. */
+/** Two rounds fall within any run of a minute or more. */
 const BETWEEN_ROUNDS = (MINUTES * MINUTE) / 2;
 /** People are then awake in all four of the study's time zones. */
 const FIRST_ROUND = Math.ceil((END + 15 * HOUR) / BETWEEN_ROUNDS) * BETWEEN_ROUNDS;
@@ -26,7 +27,7 @@ const RAMP = { factors: [1.5, 2, 3, 4, 5, 6, 8, 12], lasting: 10 * SECOND };
 
 async function moved(where, database) {
   const { file } = await backup({ ...where, out: join(where.data, 'moving.jsonl.gz'), unencrypted: true });
-  const there = { data: where.data, database, objects: 'folder' };
+  const there = { data: join(where.data, 'on-postgres'), database, objects: 'folder' };
   await restore(file, there);
   return there;
 }
@@ -131,7 +132,9 @@ async function sustain(server, send, push, random) {
   const metric = await earlier;
   const decided = metric('unlit_decision_lag_seconds_count');
   const lag = (metric('unlit_decision_lag_seconds_sum') / decided).toFixed(1);
-  console.log(`  In all: ${text}; target p99 under ${TARGET_MS} ms: ${isMet ? 'met' : 'missed'}`);
+  console.log(
+    `  In all: ${text}; target p99 under ${TARGET_MS} ms, with both rounds made: ${isMet && decided >= 2 * PEOPLE ? 'met' : 'missed'}`,
+  );
   console.log(
     `  ${decided} decisions, on average ${lag} s late; ${metric('unlit_decisions_missed_total')} missed; ${push.pushes} pushes; ${metric('unlit_errors_total')} errors in the log`,
   );
@@ -148,6 +151,7 @@ async function ramp(send, random) {
     most = rate;
   }
   if (most === 0) console.log('  It saturates below the first step.');
+  else if (most === (RAMP.factors.at(-1) * PEOPLE) / 60) console.log('  It did not saturate.');
   else
     console.log(
       `  The most within the target was ${Math.round(most)} uploads a second, or ${Math.round(60 * most)} people.`,
@@ -158,7 +162,8 @@ export async function load() {
   const push = await mockPushService();
   const where = await prepare(push);
   push.pushes = 0;
-  const server = await measuredServer({ ...where, pushOrigins: [push.origin] }, START);
+  const server = await measuredServer({ ...where, pushOrigins: [push.origin] }, START, { isStill: true });
+  await server.setClock(START);
   const [client, random] = [clientOf(server), new Random(1)];
   const send = phones(server, client, random);
   console.log(
@@ -173,6 +178,6 @@ export async function load() {
     client.close();
     await server.close();
     push.close();
-    rmSync(where.data, { recursive: true, force: true });
+    rmSync(join(WORK, 'load'), { recursive: true, force: true });
   }
 }
