@@ -26,9 +26,16 @@ const START = FIRST_ROUND - BETWEEN_ROUNDS / 5;
 const RAMP = { factors: [1.5, 2, 3, 4, 5, 6, 8, 12], lasting: 10 * SECOND };
 
 async function moved(where, database) {
-  const { file } = await backup({ ...where, out: join(where.data, 'moving.jsonl.gz'), unencrypted: true });
+  // A restore logs every point up to its own time as missed.
+  const now = () => START;
+  const { file } = await backup({
+    ...where,
+    now,
+    out: join(where.data, 'moving.jsonl.gz'),
+    unencrypted: true,
+  });
   const there = { data: join(where.data, 'on-postgres'), database, objects: 'folder' };
-  await restore(file, there);
+  await restore(file, { ...there, now });
   return there;
 }
 
