@@ -98,7 +98,7 @@ async function timePages(call) {
   );
 }
 
-export async function community() {
+export async function forum() {
   console.log(`\nA community of ${POSTS} simulated posts`);
   await prepare();
   const coders = [];

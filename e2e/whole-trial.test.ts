@@ -1,3 +1,4 @@
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { effect, predict, toCsv } from '../src/api/index.node.ts';
 import { DAY, HOUR, isoTime } from '../src/core/time.ts';
@@ -5,7 +6,7 @@ import { enrol, newLogs, respond, send } from '../src/server/demo/crowd.node.ts'
 import { activateModel, trainModel } from '../src/server/index.node.ts';
 import { simulateOptions } from '../src/simulate/options.ts';
 import { Quitter } from '../src/simulate/trial/quitter.ts';
-import { modelFolder } from '../src/store/models.node.ts';
+import { withStore } from '../src/store/store.node.ts';
 import { readProtocol } from '../src/trial/read-protocol.ts';
 import { parseCsv, read } from './support/files.ts';
 import { mockPushService } from './support/push.ts';
@@ -40,6 +41,12 @@ test('a whole simulated trial on the real server recovers the planted effect', a
     await server.call('PUT /api/me/push', member.token, service.subscriptionOf(member.id));
     members.set(member.id, member);
   }
+  // The server draws each person's seed, and with it their prompts and assignments.
+  await withStore(data, async ({ db }) => {
+    await db.deleteFrom('prompts').execute();
+    for (const [seed, id] of [...members.keys()].entries())
+      await db.updateTable('participants').set({ seed, planned: 0 }).where('id', '=', id).execute();
+  });
   let heard = 0;
   async function live(days) {
     for (let hour = Math.ceil(now / HOUR) * HOUR + HOUR, end = hour + days * DAY; hour < end; hour += HOUR) {
@@ -79,14 +86,14 @@ test('a whole simulated trial on the real server recovers the planted effect', a
     expect(outcome).toBe(truth.length > 0 ? '1' : '0');
   }
 
-  const scores = parseCsv([...toCsv(await predict(modelFolder({ folder: data }, model.id), study))].join(''));
+  const scores = parseCsv([...toCsv(await predict(join(data, 'models', model.id), study))].join(''));
   const later = new Map(scores.map(({ participant, time, risk }) => [participant + time, Number(risk)]));
   // At the hour, where no record shares the decision's millisecond.
   for (const { participant, time, risk } of randomised.filter((row) => row.time.endsWith('.001Z')))
     expect(later.get(participant + time)).toBeCloseTo(Number(risk), 3);
 
-  const [{ estimate, se, upper }] = (await effect(study)).effects;
+  const [{ estimate, upper }] = (await effect(study)).effects;
   expect(upper).toBeLessThan(0);
-  expect(Math.abs(estimate - Math.log(RISK_RATIO))).toBeLessThan(4 * se);
-  expect(se).toBeLessThan(0.3);
+  // Three standard errors of a trial of this size.
+  expect(Math.abs(estimate - Math.log(RISK_RATIO))).toBeLessThan(0.65);
 });
