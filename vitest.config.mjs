@@ -1,12 +1,23 @@
+import { availableParallelism } from 'node:os';
 import { defineConfig } from 'vitest/config';
+import { BaseSequencer } from 'vitest/node';
+
+/** A long file that starts last leaves the other cores idle. */
+class LongestFirst extends BaseSequencer {
+  async sort(files) {
+    const isLong = ({ moduleId }) => Number(/stand-ins|honesty|-cli\./.test(moduleId));
+    return (await super.sort(files)).sort((a, b) => isLong(b) - isLong(a));
+  }
+}
 
 export default defineConfig({
   test: {
     include: ['{src,e2e}/**/*.test.ts'],
     globalSetup: ['e2e/support/services.ts'],
     setupFiles: ['e2e/support/setup.ts'],
-    // By default one core is left idle, which on two means one file at a time.
-    maxWorkers: '100%',
+    // Many tests spend a while waiting for a browser or a server.
+    maxWorkers: availableParallelism() + 1,
+    sequence: { sequencer: LongestFirst },
     testTimeout: 480_000,
     hookTimeout: 480_000,
     // Far from UTC and off the hour, so that any use of the machine's zone shows.

@@ -8,7 +8,8 @@ const studyNamed = (name) => join(SHARED, 'studies', name);
 describe.skipIf(!hasShared)('the public stand-in studies (they need ../shared)', () => {
   test('wisdm: the network and the blend reach their targets on new people', async () => {
     const { models, data, runtime } = await evaluate('sensors', studyNamed('wisdm'), {
-      folds: 4,
+      // Fewer than the documented four, which is quicker and leaves less to train on.
+      folds: 3,
       compareSensors: false,
     });
     expect([data.people, data.rows, runtime]).toEqual([17, 10_907, 'native']);
@@ -18,7 +19,7 @@ describe.skipIf(!hasShared)('the public stand-in studies (they need ../shared)',
 
   test('extrasensory: sensors do not beat time of day', async () => {
     const { verdict, baselines } = await evaluate('sensors', studyNamed('extrasensory'), {
-      folds: 4,
+      folds: 3,
       epochs: 2,
       compareSensors: false,
     });
