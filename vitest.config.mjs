@@ -5,7 +5,7 @@ import { BaseSequencer } from 'vitest/node';
 /** A long file that starts last leaves the other cores idle. */
 class LongestFirst extends BaseSequencer {
   async sort(files) {
-    const isLong = ({ moduleId }) => Number(/stand-ins|honesty|-cli\./.test(moduleId));
+    const isLong = ({ moduleId }) => Number(/stand-ins|honesty|demo|-cli\./.test(moduleId));
     return (await super.sort(files)).sort((a, b) => isLong(b) - isLong(a));
   }
 }

@@ -10,6 +10,7 @@ import { CHROMIUM } from './support/browser.ts';
 import { deskAt, HOSTILE } from './support/dashboard.ts';
 import { folderWith, parseCsv, read } from './support/files.ts';
 import { eventually, phoneFor } from './support/phone.ts';
+import { seedPeople } from './support/seeds.ts';
 import { unzip } from './support/zip.ts';
 
 const JOINED = Date.UTC(2025, 5, 2, 12);
@@ -17,7 +18,8 @@ const JOINED = Date.UTC(2025, 5, 2, 12);
 test.skipIf(!CHROMIUM)('from an empty server to an exported trial result, in the browser', async () => {
   let now = JOINED;
   const options = { port: 0, now: () => now, onLog() {}, durable: false };
-  const server = await serve({ data: join(folderWith(), 'data'), ...options });
+  const data = join(folderWith(), 'data');
+  const server = await serve({ data, ...options });
   onTestFinished(server.close);
   const desk = await deskAt(server.url);
   await desk.page.goto(server.setUpLink);
@@ -40,6 +42,10 @@ test.skipIf(!CHROMIUM)('from an empty server to an exported trial result, in the
     quitter.cigarettes = (from) => ((Math.floor(from / HOUR) + index) % 3 === 0 ? [] : [from]);
     people.push(await enrol(venue, quitter, invitation, ['reports']));
   }
+  await seedPeople(
+    data,
+    people.map(({ id }) => id),
+  );
   const [reader, ...others] = people;
   const stateOf = async ({ token }) =>
     (await fetch(`${server.url}/api/me`, { headers: { authorization: `Bearer ${token}` } })).json();
@@ -73,7 +79,7 @@ test.skipIf(!CHROMIUM)('from an empty server to an exported trial result, in the
   const study = join(unzip((await desk.download('Download the study')).bytes), 'pilot');
 
   const [{ estimate }] = (await effect(study)).effects;
-  expect(shown).toContain(Math.exp(estimate).toPrecision(3));
+  expect(shown).toContain(Math.exp(estimate).toFixed(3));
   const outcomes = parseCsv(read(study, 'decisions.csv')).filter(
     (row) => row.participant === reader.id && row.outcome,
   );

@@ -6,10 +6,10 @@ import { enrol, newLogs, respond, send } from '../src/server/demo/crowd.node.ts'
 import { activateModel, trainModel } from '../src/server/index.node.ts';
 import { simulateOptions } from '../src/simulate/options.ts';
 import { Quitter } from '../src/simulate/trial/quitter.ts';
-import { withStore } from '../src/store/store.node.ts';
 import { readProtocol } from '../src/trial/read-protocol.ts';
 import { parseCsv, read } from './support/files.ts';
 import { mockPushService } from './support/push.ts';
+import { seedPeople } from './support/seeds.ts';
 import { startStudy } from './support/server.ts';
 
 const [PEOPLE, BASELINE_DAYS, TRIAL_DAYS, RISK_RATIO] = [24, 3, 5, 0.3];
@@ -41,12 +41,7 @@ test('a whole simulated trial on the real server recovers the planted effect', a
     await server.call('PUT /api/me/push', member.token, service.subscriptionOf(member.id));
     members.set(member.id, member);
   }
-  // The server draws each person's seed, and with it their prompts and assignments.
-  await withStore(data, async ({ db }) => {
-    await db.deleteFrom('prompts').execute();
-    for (const [seed, id] of [...members.keys()].entries())
-      await db.updateTable('participants').set({ seed, planned: 0 }).where('id', '=', id).execute();
-  });
+  await seedPeople(data, [...members.keys()]);
   let heard = 0;
   async function live(days) {
     for (let hour = Math.ceil(now / HOUR) * HOUR + HOUR, end = hour + days * DAY; hour < end; hour += HOUR) {

@@ -118,7 +118,10 @@ describe('a push service', () => {
       }
     const { id, due } = people[0].state.prompts.find(({ survey }) => survey === 'evening');
     // Leaves this one alone to be pushed.
-    await withStore(server.data, ({ db }) => db.deleteFrom('prompts').where('due', '<', due).execute());
+    await withStore(server.data, async ({ db }) => {
+      await db.deleteFrom('prompts').where('id', '!=', id).execute();
+      await db.updateTable('participants').set({ planned: due }).execute();
+    });
     const deliveries = async () => {
       const rows = await withStore(server.data, ({ db }) =>
         db.selectFrom('prompts').selectAll().where('id', '=', id).execute(),

@@ -29,6 +29,7 @@ export function partsOf(key: string): string[] {
 }
 
 const UNFINISHED = '.unfinished';
+const MOST_WRITES = 20;
 
 export async function syncFolder(folder: string): Promise<void> {
   // Windows cannot open a folder, and needs no such step.
@@ -62,9 +63,19 @@ export function folderBlobs(root: string): Blobs {
     for (let depth = parts.length - 1; depth >= 0; depth--)
       await syncFolder(join(root, ...parts.slice(0, depth)));
   }
+  /** Its folder may be removed under it: by an erasure, and again by each upload that the erasure overtook. */
+  async function put(key: string, content: Uint8Array | Blob): Promise<void> {
+    for (let attempt = 1; ; attempt++) {
+      try {
+        return await write(key, content);
+      } catch (error) {
+        if (attempt === MOST_WRITES) throw error;
+        unlessMissing(error as NodeJS.ErrnoException);
+      }
+    }
+  }
   return {
-    // Its folder may be removed under it.
-    put: (key, content) => write(key, content).catch((error) => unlessMissing(error) ?? write(key, content)),
+    put,
     get: async (key) => (await open(pathOf(key)).catch(unlessMissing))?.createReadStream(),
     list,
     remove: async (prefix) => rm(pathOf(prefix), { recursive: true, force: true, maxRetries: 5 }),
