@@ -48,6 +48,7 @@ export async function decisions() {
   console.log(`\nA decision round for ${PEOPLE} simulated people with ${DAYS} days of records; target 10 s`);
   await withStore(data, async (store) => {
     let now = FIRST;
+    const { signal } = new AbortController();
     const services = {
       store,
       now: () => now,
@@ -68,7 +69,7 @@ export async function decisions() {
       .execute();
     for (const label of ['first after an upgrade, from every record', 'an hour later', 'two hours later']) {
       await timed(`Deciding, ${label}`, async () => {
-        await deciding.run();
+        await deciding.run(signal);
         const rows = await store.db
           .selectFrom('participants')
           .select('next_decision')
@@ -77,7 +78,7 @@ export async function decisions() {
         return `${rows.length} people`;
       });
       pushes = 0;
-      await timed('  then pushing, to a local mock', () => pushing.run().then(() => `${pushes} pushes`));
+      await timed('  then pushing, to a local mock', () => pushing.run(signal).then(() => `${pushes} pushes`));
       now += HOUR;
     }
   });
