@@ -72,10 +72,10 @@ export function robustnessOf(analysis: Analysis): string {
   const [{ estimate, p } = analysis.average] = sensitivity.scenarios;
   if (p >= ALPHA) return `${start} Without controls, the answers alone show no clear effect.`;
   if (sensitivity.scenarios.every((own) => own.p < ALPHA && own.estimate * estimate > 0))
-    return `${start} The effect stays clear even in the worst case.`;
+    return `${start} Without controls, the effect stays clear even in the worst case.`;
   if (sensitivity.tipping === null)
-    return `${start} The effect stays clear whatever the treated points’ missing outcomes were, if the others’ were like those answered.`;
-  return `${start} The effect would no longer be clear if the treated points’ missing outcomes averaged ${outcomeLevel(analysis, sensitivity.tipping)}, against ${outcomeLevel(analysis, assignments.treated.mean)} among those answered.`;
+    return `${start} Without controls, the effect stays clear whatever the treated points’ missing outcomes were, if the others’ were like those answered.`;
+  return `${start} Without controls, the effect would no longer be clear if the treated points’ missing outcomes averaged ${outcomeLevel(analysis, sensitivity.tipping)}, against ${outcomeLevel(analysis, assignments.treated.mean)} among those answered.`;
 }
 
 // Tables of text, each with its header first.
