@@ -78,7 +78,9 @@ export async function decisions() {
         return `${rows.length} people`;
       });
       pushes = 0;
-      await timed('  then pushing, to a local mock', () => pushing.run(signal).then(() => `${pushes} pushes`));
+      await timed('  then pushing, to a local mock', () =>
+        pushing.run(signal).then(() => `${pushes} pushes`),
+      );
       now += HOUR;
     }
   });
