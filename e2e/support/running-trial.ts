@@ -1,10 +1,9 @@
 import { DAY, HOUR, MINUTE } from '../../src/core/time.ts';
-import { answersTo, BASELINE, SMOKE } from './answers.ts';
+import { AIDS, answersTo, BASELINE, SMOKE } from './answers.ts';
 import { startStudy } from './server.ts';
 
 /** A Monday morning. */
 export const JOINED = Date.UTC(2025, 5, 2, 8);
-export const AIDS = { nicotine_replacement: false, vaping: false, medication: false };
 export const MOMENT = {
   ...{ urge: 4, stress: 2, motivation: 5, place: 'work' },
   ...{ alcohol: false, with_smoker: false, cigarettes_at_hand: true },
