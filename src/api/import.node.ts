@@ -1,51 +1,40 @@
-import { existsSync } from 'node:fs';
-import { z } from 'zod';
 import { quote, UnlitError } from '../core/errors.ts';
-import { parseOptions } from '../core/options.ts';
-import { checkWritable, writeFolder } from '../core/output.node.ts';
+import { checkWritable } from '../core/output.node.ts';
 import type { RunHooks } from '../core/progress.ts';
 import { anyOf } from '../core/text.ts';
-import { listFolder } from '../study/folder.node.ts';
-import type { ImportSummary } from '../study/importers/forum-files.ts';
-import { IMPORTERS } from '../study/importers/importers.node.ts';
+import type { Importer } from '../study/importers/importer.ts';
 import { splitHooks } from './hooks.ts';
 
-export type ImportFormat = keyof typeof IMPORTERS;
-export type ImportOptions = RunHooks & { out: string; subreddit?: string };
+const forums = (): Promise<typeof import('../study/importers/forum-files.node.ts')> =>
+  import('../study/importers/forum-files.node.ts');
 
-/** Someone may have spent days labelling the posts that are there. */
-async function refuseOverwriting(out: string): Promise<void> {
-  const { posts, authors } = existsSync(out) ? (await listFolder(out)).tables : {};
-  const file = posts ?? authors;
-  if (file)
-    throw new UnlitError(
-      'bad-output',
-      'This table is in the way.',
-      'Give --out a new folder, or move the table away.',
-      { file },
-    );
-}
+/** Each is loaded when it is asked for. */
+const FORMATS = {
+  convokit: async () => (await forums()).forumImporter('convokit'),
+  discourse: async () => (await forums()).forumImporter('discourse'),
+  reddit: async () => (await forums()).forumImporter('reddit'),
+};
 
-/** Turns another platform's export, a file or a folder, into tables of the study folder `out`. */
-export async function importStudy(
-  format: ImportFormat,
+export type ImportFormat = keyof typeof FORMATS;
+
+type ImporterOf<Format extends ImportFormat> = Awaited<ReturnType<(typeof FORMATS)[Format]>>;
+type SummaryOf<Format extends ImportFormat> = Awaited<ReturnType<ImporterOf<Format>>>;
+
+export type ImportOptions<Format extends ImportFormat = ImportFormat> = RunHooks & {
+  out: string;
+} & Parameters<ImporterOf<Format>>[2];
+
+/** Turns another platform's export into tables of the study folder `out`. */
+export async function importStudy<Format extends ImportFormat>(
+  format: Format,
   source: string,
-  options: ImportOptions,
-): Promise<ImportSummary> {
+  options: ImportOptions<Format>,
+): Promise<SummaryOf<Format>> {
   const name = format.toLowerCase() as ImportFormat;
-  if (!Object.hasOwn(IMPORTERS, name))
-    throw new UnlitError(
-      'usage',
-      `${quote(format)} is not a format.`,
-      `Use ${anyOf(Object.keys(IMPORTERS))}.`,
-    );
-  const [hooks, { out, ...settings }] = splitHooks(options);
-  const schema = z.strictObject(name === 'reddit' ? { subreddit: z.string().min(1).optional() } : {});
-  parseOptions(schema, settings);
+  if (!Object.hasOwn(FORMATS, name))
+    throw new UnlitError('usage', `${quote(format)} is not a format.`, `Use ${anyOf(Object.keys(FORMATS))}.`);
+  const [hooks, { out, ...settings }] = splitHooks<RunHooks & { out: string }>(options);
   await checkWritable(out);
-  await refuseOverwriting(out);
-  const { forumFiles } = await import('../study/importers/forum-files.ts');
-  const { files, summary } = forumFiles(await IMPORTERS[name](), source, { ...hooks, ...settings });
-  await writeFolder(out, files, hooks.signal);
-  return summary;
+  const importer = (await FORMATS[name]()) as Importer<object, SummaryOf<Format>>;
+  return importer(source, out, settings, hooks);
 }

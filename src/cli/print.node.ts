@@ -1,6 +1,5 @@
 import { join } from 'node:path';
 import type {
-  ImportSummary,
   ModelCard,
   PhotoMetrics,
   PostMetrics,
@@ -140,12 +139,6 @@ export function describeModel(card: ModelCard, out: string): string {
       ? ''
       : ` AUC on people held out while tuning: ${fixed(card.heldOutAuc)}; \`unlit evaluate\` gives an unbiased figure.`;
   return paragraphs([`Trained ${card.model}.${scored}`, ...card.notices].join('\n'), `Model: ${out}`);
-}
-
-export function describeImport({ posts, threads, authors, remarks }: ImportSummary, out: string): string {
-  const total = `Imported ${counted(posts, 'post')} in ${counted(threads, 'thread')}, by ${counted(authors, 'author')}.`;
-  const lines = Object.entries(remarks).map(([what, count]) => `  ${whole(count)} ${what}`);
-  return paragraphs([total, ...lines].join('\n'), `Study: ${out}`);
 }
 
 /** One row for each attempt, and one for an author who has made none. */

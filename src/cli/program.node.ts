@@ -15,6 +15,7 @@ import {
   SIMULATION,
   WORKERS,
 } from './flags.node.ts';
+import { addImportCommand } from './import-command.node.ts';
 import { addModelCommands } from './model-commands.node.ts';
 import { type AddCommand, asJson, run } from './running.node.ts';
 import { addServerCommands } from './server-commands.node.ts';
@@ -40,18 +41,7 @@ export function createProgram(): Command {
       }),
     );
 
-  command(
-    'import <format> <source>',
-    'turn an export of discourse, reddit or convokit into a study folder',
-    [],
-  )
-    .option('--subreddit <name>', 'reddit: keep only this one')
-    .requiredOption('--out <study>', 'folder to write')
-    .action((format, source, options) =>
-      run(async (api, hooks, print) =>
-        print.describeImport(await api.importStudy(format, source, { ...options, ...hooks }), options.out),
-      ),
-    );
+  addImportCommand(command);
 
   command('simulate', 'write a seeded, simulated study', SIMULATION)
     .requiredOption('--out <study>', 'folder to write')

@@ -1,7 +1,14 @@
+import { existsSync } from 'node:fs';
+import { z } from 'zod';
 import { UnlitError } from '../../core/errors.ts';
+import { parseOptions } from '../../core/options.ts';
+import { writeFolder } from '../../core/output.node.ts';
 import { whole } from '../../core/text.ts';
 import { isoTime } from '../../core/time.ts';
+import { listFolder } from '../folder.node.ts';
 import type { ForumImporter, Importing } from './forum-import.ts';
+import type { Importer } from './importer.ts';
+import { IMPORTERS } from './importers.node.ts';
 
 export interface ImportSummary {
   posts: number;
@@ -15,7 +22,7 @@ export interface ImportSummary {
 const MOST_POSTS = 2 ** 24 - 1;
 
 /** The study's tables, made as they are written, and a summary that is complete once they have been. */
-export function forumFiles(
+function forumFiles(
   importer: ForumImporter,
   source: string,
   options: Omit<Importing, 'tell' | 'joined'>,
@@ -66,5 +73,31 @@ export function forumFiles(
       },
     },
     summary,
+  };
+}
+
+/** Someone may have spent days labelling the posts that are there. */
+async function refuseOverwriting(out: string): Promise<void> {
+  const { posts, authors } = existsSync(out) ? (await listFolder(out)).tables : {};
+  const file = posts ?? authors;
+  if (file)
+    throw new UnlitError(
+      'bad-output',
+      'This table is in the way.',
+      'Give --out a new folder, or move the table away.',
+      { file },
+    );
+}
+
+export function forumImporter(
+  format: keyof typeof IMPORTERS,
+): Importer<{ subreddit?: string }, ImportSummary> {
+  const schema = z.strictObject(format === 'reddit' ? { subreddit: z.string().min(1).optional() } : {});
+  return async (source, out, options, hooks) => {
+    parseOptions(schema, options);
+    await refuseOverwriting(out);
+    const { files, summary } = forumFiles(await IMPORTERS[format](), source, { ...hooks, ...options });
+    await writeFolder(out, files, hooks.signal);
+    return summary;
   };
 }
