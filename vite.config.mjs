@@ -1,18 +1,20 @@
-// Builds the participant's app, served at /app/, or with `--mode dashboard` the dashboard, served at /dashboard/.
+// `vite build --mode participant` builds the app served at /app/, `dashboard` the one at /dashboard/, and `node`
+// the command, the library and their workers.
 import { readdir, readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { promisify } from 'node:util';
 import { gzip } from 'node:zlib';
-import sharp from 'sharp';
 import { defineConfig } from 'vite';
-import { VitePWA } from 'vite-plugin-pwa';
 
 // Otherwise a build started by a test runner would ship React's development version.
 process.env.NODE_ENV = 'production';
 
 const inProject = (path) => fileURLToPath(new URL(path, import.meta.url));
 const ICON = inProject('src/web/participant/public/icon.svg');
+
+/** Those of the packages that a bundle holds. */
+const LICENCES = 'licences.md';
 
 const ICON_SIZES = [180, 192, 512];
 const manifest = {
@@ -33,6 +35,7 @@ const manifest = {
 const installFiles = {
   name: 'install-files',
   async generateBundle() {
+    const { default: sharp } = await import('sharp');
     const emit = (fileName, source) => this.emitFile({ type: 'asset', fileName, source });
     for (const size of ICON_SIZES) emit(`icon-${size}.png`, await sharp(ICON).resize(size).png().toBuffer());
     emit('manifest.webmanifest', JSON.stringify({ ...manifest, start_url: '/app/' }));
@@ -71,6 +74,7 @@ function webApp(folder, base, plugins, bundling) {
       outDir,
       emptyOutDir: true,
       assetsInlineLimit: 0,
+      license: { fileName: LICENCES },
       reportCompressedSize: false,
       rolldownOptions: bundling,
     },
@@ -78,10 +82,10 @@ function webApp(folder, base, plugins, bundling) {
   };
 }
 
-const participantApp = () =>
+const participant = async () =>
   webApp('participant', '/app/', [
     installFiles,
-    VitePWA({
+    (await import('vite-plugin-pwa')).VitePWA({
       strategies: 'injectManifest',
       srcDir: '.',
       filename: 'service-worker.ts',
@@ -104,4 +108,35 @@ const dashboard = () =>
     },
   });
 
-export default defineConfig(({ mode }) => (mode === 'dashboard' ? dashboard() : participantApp()));
+/**
+ * Replaces each file of tsc's that package.json names with one that loads a few chunks: Node spends longer on
+ * finding and reading hundreds of small modules than on most commands.
+ */
+async function node() {
+  const { bin, exports, imports } = JSON.parse(await readFile(inProject('package.json'), 'utf8'));
+  const names = Object.values({ ...bin, ...exports, ...imports }).map(
+    (file) => /dist\/(.+)\.js$/.exec(file)[1],
+  );
+  return {
+    logLevel: 'warn',
+    ssr: {
+      noExternal: true,
+      external: ['@duckdb/node-api', 'sharp', 'libsql', 'pg', 'pg-boss', 'web-push', 'prom-client'],
+    },
+    build: {
+      ssr: true,
+      target: 'node20.19',
+      emptyOutDir: false,
+      license: { fileName: `chunks/${LICENCES}` },
+      rolldownOptions: {
+        input: Object.fromEntries(names.map((name) => [name, inProject(`src/${name}.ts`)])),
+        // Else a chunk could import the command's own file, which is waiting for that chunk.
+        preserveEntrySignatures: 'strict',
+        // Names stay, for the sake of stack traces and profiles.
+        output: { chunkFileNames: 'chunks/[name]-[hash].js', comments: false },
+      },
+    },
+  };
+}
+
+export default defineConfig(({ mode }) => ({ participant, dashboard, node })[mode]());

@@ -3,47 +3,59 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync, lstatSync, readdirSync, rmSync, statSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { delimiter, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
 process.chdir(fileURLToPath(new URL('..', import.meta.url)));
 
 function changedAt(path) {
-  return existsSync(path) ? statSync(path).mtimeMs : 0;
+  return statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0;
 }
 
 async function run(...commands) {
+  const env = { ...process.env, PATH: resolve('node_modules/.bin') + delimiter + process.env.PATH };
   const ends = commands.map((command) =>
-    once(spawn(command, { shell: true, stdio: ['ignore', 2, 2] }), 'exit'),
+    once(spawn(command, { env, shell: true, stdio: ['ignore', 2, 2] }), 'exit'),
   );
   if ((await Promise.all(ends)).some(([status]) => status !== 0)) process.exit(1);
 }
 
-// npm runs this script as `prepare` at the end of its own install.
-const installing = process.env.npm_lifecycle_event === 'prepare';
-// Through a link, `npm ci` would empty a folder that other checkouts use.
-const isLinked = lstatSync('node_modules', { throwIfNoEntry: false })?.isSymbolicLink();
-if (
-  !installing &&
-  !isLinked &&
-  changedAt('node_modules/.package-lock.json') < changedAt('package-lock.json')
-) {
-  // No dependency needs its install script, and onnxruntime-node's downloads CUDA files.
-  await run('npm ci --include=dev --ignore-scripts --no-audit --no-fund');
+function isBuilt() {
+  const builtAt = changedAt('dist/.built');
+  const settings = [
+    'package.json',
+    'package-lock.json',
+    'tsconfig.json',
+    'tsconfig.build.json',
+    'vite.config.mjs',
+  ];
+  const sources = readdirSync('src', { recursive: true }).map((name) => `src/${name}`);
+  return [...settings, ...sources].every((path) => changedAt(path) <= builtAt);
 }
 
-const sources = readdirSync('src', { recursive: true }).map((name) => join('src', name));
-const builtAt = changedAt('dist/.built');
-if (
-  ['tsconfig.json', 'tsconfig.build.json', 'vite.config.mjs', ...sources].some(
-    (path) => changedAt(path) > builtAt,
-  )
-) {
+function isInstalled() {
+  // Through a link, `npm ci` would empty a folder that other checkouts use.
+  if (lstatSync('node_modules', { throwIfNoEntry: false })?.isSymbolicLink()) return true;
+  const hasTools = existsSync('node_modules/vite');
+  // npm runs this script at the end of its own install, and before it packs. Then only the build matters.
+  if (process.env.npm_lifecycle_event === 'prepare') return hasTools || isBuilt();
+  // An older npm drops the native runtime, without a word, when its script cannot download CUDA files.
+  const isWhole = hasTools && existsSync('node_modules/onnxruntime-node');
+  return isWhole && changedAt('node_modules/.package-lock.json') >= changedAt('package-lock.json');
+}
+
+// No dependency needs its install script. The other flags undo what a calling npm may hand down.
+if (!isInstalled())
+  await run(
+    'npm ci --ignore-scripts --include=dev --include=optional --no-global --no-dry-run --no-audit --no-fund',
+  );
+
+if (!isBuilt()) {
   rmSync('dist', { recursive: true, force: true });
   await run(
-    'npm exec --no -- tsc -p tsconfig.build.json',
-    'npm exec --no -- vite build',
-    'npm exec --no -- vite build --mode dashboard',
+    'tsc -p tsconfig.build.json && vite build --mode node',
+    'vite build --mode participant',
+    'vite build --mode dashboard',
   );
   writeFileSync('dist/.built', '');
 }

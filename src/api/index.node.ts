@@ -21,26 +21,17 @@ export type { SensorCard } from '../signals/sensors/train.node.ts';
 export type { Metrics, ModelCard } from '../signals/signal.node.ts';
 export type { ImportSummary } from '../study/importers/forum-files.node.ts';
 export type { RecordsSummary } from '../study/importers/importer.ts';
-export { check, type PersonSummary, type StudySummary } from './check.node.ts';
-export { type ImportFormat, type ImportOptions, importStudy } from './import.node.ts';
-export { type FeatureOptions, type PersonaliseOptions, personalise, photoFeatures } from './photos.node.ts';
-export {
-  abstinentDays,
-  type RecommendOptions,
-  recommend,
-  type TimelineOptions,
-  timelines,
-} from './posts.node.ts';
-export * from './replay/index.node.ts';
-export {
-  type EvaluateOptions,
-  evaluate,
-  type Prediction,
-  type PredictOptions,
-  predict,
-  type TrainOptions,
-  toCsv,
-  train,
-} from './signals.node.ts';
-export { type SimulateOptions, simulate } from './simulate.node.ts';
-export * from './trial/index.node.ts';
+export type { Estimate } from '../trial/effect/fit.ts';
+export { abstinentDays } from './abstinent-days.ts';
+export * from './calls.node.ts';
+export type { PersonSummary, StudySummary } from './check.node.ts';
+export type { ImportFormat, ImportOptions } from './import.node.ts';
+export type { FeatureOptions, PersonaliseOptions } from './photos.node.ts';
+export type { RecommendOptions, TimelineOptions } from './posts.node.ts';
+export type { Replay, ReplayOptions } from './replay/index.node.ts';
+export type { EvaluateOptions, Prediction, PredictOptions, TrainOptions } from './signals.node.ts';
+export type { SimulateOptions } from './simulate.node.ts';
+export { toCsv } from './to-csv.ts';
+export type { Abstinence, AbstinenceOptions } from './trial/abstinence.node.ts';
+export type { Effect, EffectOptions } from './trial/effect.node.ts';
+export type { Power, PowerOptions } from './trial/power.node.ts';

@@ -4,10 +4,6 @@ import type { RunHooks } from '../core/progress.ts';
 import { readModel } from '../signals/model-folder.node.ts';
 import type { Recommendations, Timeline } from '../signals/posts/authors.node.ts';
 import type { recommendOptions, timelineOptions } from '../signals/posts/options.ts';
-import { abstinenceOf } from '../signals/posts/text/abstinence.ts';
-import { type Lexicon, SMOKING_LEXICON } from '../signals/posts/text/lexicon.ts';
-import { Marker } from '../signals/posts/text/marks.ts';
-import { Dictionary } from '../signals/posts/text/tokens.ts';
 import type { SavedModel } from '../signals/signal.node.ts';
 import { splitHooks } from './hooks.ts';
 
@@ -44,16 +40,4 @@ export async function recommend(
   const [hooks, settings] = splitHooks(options);
   const saved = await readPostsModel(model, hooks);
   return (await import('../signals/posts/authors.node.ts')).recommend(saved, study, settings, hooks);
-}
-
-/** The days for which an English post says that its author has been abstinent, if it does. */
-export function abstinentDays(
-  post: string | { title?: string; text: string },
-  lexicon: Partial<Lexicon> = {},
-): number | undefined {
-  const { title = '', text } = typeof post === 'string' ? { text: post } : post;
-  const dictionary = new Dictionary();
-  const tokens = Int32Array.from(dictionary.tokenise(title, text));
-  const marker = new Marker(dictionary.words, { ...SMOKING_LEXICON, ...lexicon });
-  return abstinenceOf(marker, tokens, marker.marks(tokens))?.days;
 }

@@ -1,6 +1,5 @@
 import { rm } from 'node:fs/promises';
 import { resolve } from 'node:path';
-import { csvCell, inPieces } from '../core/csv.ts';
 import { checkWritable, writeFolder } from '../core/output.node.ts';
 import type { RunHooks } from '../core/progress.ts';
 import { damagedModel, modelFiles, readModel } from '../signals/model-folder.node.ts';
@@ -89,21 +88,4 @@ export async function predict(
   for (const notice of saved.card.notices) hooks.onNote?.(notice);
   const signal = await loadSignal(name);
   return { signal: name, ...(await signal.predict(saved, input, settings, hooks)) } as Prediction;
-}
-
-/** A prediction as CSV, in pieces. Numbers keep six significant digits. */
-export function toCsv({
-  columns,
-  rows,
-}: {
-  columns: readonly string[];
-  rows: readonly object[];
-}): Iterable<string> {
-  const cell = (value: unknown): string | number =>
-    typeof value === 'number' ? Number(value.toPrecision(6)) : csvCell(String(value ?? ''));
-  function* lines(): Generator<string> {
-    yield columns.join();
-    for (const row of rows) yield columns.map((column) => cell(row[column as keyof typeof row])).join();
-  }
-  return inPieces(lines());
 }

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import type { Abstinence, Effect, Power } from '../api/trial/index.node.ts';
+import type { Abstinence, Effect, Power } from '../api/index.node.ts';
 import { counted, countedPeople, percent, quoteIfOdd, whole } from '../core/text.ts';
 import { STATUSES } from '../trial/abstinence/status.ts';
 import type { Rates } from '../trial/abstinence/summary.ts';

@@ -1,5 +1,5 @@
 import { Command } from 'commander';
-import type * as Api from '../api/index.node.ts';
+import type { SignalName } from '../api/index.node.ts';
 import { counted } from '../core/text.ts';
 import { VERSION } from '../core/version.node.ts';
 import { addBackupCommands } from './backup-commands.node.ts';
@@ -17,7 +17,7 @@ import {
 } from './flags.node.ts';
 import { addImportCommand } from './import-command.node.ts';
 import { addModelCommands } from './model-commands.node.ts';
-import { type AddCommand, asJson, run } from './running.node.ts';
+import { type AddCommand, asCsv, asJson, run } from './running.node.ts';
 import { addServerCommands } from './server-commands.node.ts';
 import { addSupportCommands } from './support-commands.node.ts';
 import { addTrialCommands } from './trial-commands.node.ts';
@@ -61,7 +61,7 @@ export function createProgram(): Command {
     .action((signal, study, options) =>
       run(async (api, hooks, print) =>
         print.describeEvaluation(
-          await api.evaluate(signal as Api.SignalName, study, { ...options, ...hooks }),
+          await api.evaluate(signal as SignalName, study, { ...options, ...hooks }),
           options.out,
         ),
       ),
@@ -90,7 +90,7 @@ export function createProgram(): Command {
       'posts: add all three chances, the days of abstinence stated, and the words that decided; risk: add the reasons',
     )
     .action((model, study, options) =>
-      run(async (api, hooks) => api.toCsv(await api.predict(model, study, { ...options, ...hooks }))),
+      run(async (api, hooks) => asCsv(await api.predict(model, study, { ...options, ...hooks }))),
     );
 
   command('personalise <model> <study>', 'adapt a photos model to one person’s labelled photos', [
@@ -129,7 +129,7 @@ export function createProgram(): Command {
     .action((model, study, { json, ...options }) =>
       run(async (api, hooks, print) => {
         const timelines = await api.timelines(model, study, { ...options, ...hooks });
-        return json ? asJson(timelines) : api.toCsv(print.attemptRows(timelines));
+        return json ? asJson(timelines) : asCsv(print.attemptRows(timelines));
       }),
     );
 
@@ -148,7 +148,10 @@ export function createProgram(): Command {
     );
 
   command('lexicon', 'print the smoking lexicon as YAML, to edit and pass to --lexicon', []).action(() =>
-    run(async (api) => (await import('yaml')).stringify(api.SMOKING_LEXICON)),
+    run(async () => {
+      const { SMOKING_LEXICON } = await import('../api/index.node.ts');
+      return (await import('yaml')).stringify(SMOKING_LEXICON);
+    }),
   );
 
   addTrialCommands(command);

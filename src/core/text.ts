@@ -1,8 +1,10 @@
-const wholeNumbers = new Intl.NumberFormat('en-GB', { maximumFractionDigits: 0 });
-const lists = new Intl.ListFormat('en-GB');
-const choices = new Intl.ListFormat('en-GB', { type: 'disjunction' });
+// Made when first needed, as the first use of Intl takes longer than all the rest of `--help`.
+let wholeNumbers: Intl.NumberFormat | undefined;
+let lists: Intl.ListFormat | undefined;
+let choices: Intl.ListFormat | undefined;
 
 export function whole(value: number): string {
+  wholeNumbers ??= new Intl.NumberFormat('en-GB', { maximumFractionDigits: 0 });
   return wholeNumbers.format(value);
 }
 
@@ -28,10 +30,12 @@ export function percent(share: number): string {
 }
 
 export function allOf(items: readonly string[]): string {
+  lists ??= new Intl.ListFormat('en-GB');
   return lists.format(items);
 }
 
 export function anyOf(items: readonly string[]): string {
+  choices ??= new Intl.ListFormat('en-GB', { type: 'disjunction' });
   return choices.format(items);
 }
 

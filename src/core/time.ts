@@ -1,4 +1,5 @@
-import { Temporal } from 'temporal-polyfill';
+import { fromEpochMilliseconds, toZonedDateTimeISO } from 'temporal-polyfill/fns/Instant';
+import { offsetNanoseconds } from 'temporal-polyfill/fns/ZonedDateTime';
 import { quote, UnlitError } from './errors.ts';
 import { countBelow } from './numbers.ts';
 
@@ -16,7 +17,7 @@ const zones = new Map<string, Zone>();
 
 function loadZone(name: string): Zone {
   const exact = (instant: number): number =>
-    Temporal.Instant.fromEpochMilliseconds(instant).toZonedDateTimeISO(name).offsetNanoseconds / 1e6;
+    offsetNanoseconds(toZonedDateTimeISO(fromEpochMilliseconds(instant), name)) / 1e6;
   try {
     exact(0);
   } catch {

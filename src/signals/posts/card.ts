@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { FEATURE_SETS, type SetName } from './features/sets.ts';
 import type { SparseMember } from './members.ts';
-import { lexiconSchema } from './text/lexicon.ts';
+import { CUES, UNITS } from './text/lexicon.ts';
 
 const linear = z.object({ weights: z.array(z.number()), intercept: z.number() });
 
@@ -41,7 +41,7 @@ export const scorer = z.object({
   tables: z.array(z.enum(['authors', 'visits'])),
   /** Of quit against the rest, and of smoking against unclear. */
   calibration: z.array(linear).length(2),
-  lexicon: lexiconSchema,
+  lexicon: z.record(z.enum([...CUES, ...UNITS]), z.array(z.string())),
   /** The words whose effect an explanation tries first, in that order. */
   telling: z.array(z.string()),
   members: z.array(member).min(1),

@@ -1,5 +1,3 @@
-import { z } from 'zod';
-
 export const CUES = [
   'first_person',
   'other_people',
@@ -19,9 +17,8 @@ export const DAYS_IN = { minute: 1 / 1440, hour: 1 / 24, day: 1, week: 7, month:
 export type Unit = keyof typeof DAYS_IN;
 export const UNITS = Object.keys(DAYS_IN) as Unit[];
 
-export const lexiconSchema = z.record(z.enum([...CUES, ...UNITS]), z.array(z.string()));
 /** Lists of phrases. Letter case and apostrophes do not matter, and the longest phrase that fits wins. */
-export type Lexicon = z.output<typeof lexiconSchema>;
+export type Lexicon = Record<Cue | Unit, string[]>;
 
 function phrases(text: string): string[] {
   return text.split(/,\s*/);
