@@ -5,11 +5,14 @@ import { Readable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 import { messageOf, throwIfAborted, UnlitError } from './errors.ts';
 
-/** By path within the folder. `null` removes the file of that name that an earlier run left. */
-export type Files = Record<
-  string,
-  string | Uint8Array | Iterable<string> | AsyncIterable<Uint8Array | string> | null
->;
+/** `null` removes the file of that name that an earlier run left. */
+type Content = string | Uint8Array | Iterable<string> | AsyncIterable<Uint8Array | string> | null;
+
+/** By path within the folder. */
+export type Files = Record<string, Content>;
+
+/** Each is written before the next is asked for, so what follows may depend on it. */
+export type FilesInTurn = Generator<[name: string, content: Content]>;
 
 function cannotWrite(folder: string, reason: string): UnlitError {
   const remedy = 'Give --out a folder that you can write to and that has room.';
@@ -29,19 +32,30 @@ export async function checkWritable(folder: string): Promise<void> {
   });
 }
 
+/** Lends `work` a private folder on the disk that `folder` is on, and removes it afterwards. */
+export async function withScratch<T>(folder: string, work: (scratch: string) => Promise<T>): Promise<T> {
+  let scratch: string | undefined;
+  try {
+    scratch = await mkdtemp(join(nearestExisting(resolve(folder)), '.unlit-'));
+    return await work(scratch);
+  } catch (error) {
+    throw error instanceof UnlitError ? error : cannotWrite(folder, messageOf(error));
+  } finally {
+    if (scratch) await rm(scratch, { recursive: true, force: true });
+  }
+}
+
 /** Synchronous, so that no signal handler runs between two renames. */
-function publish(staged: string, folder: string, files: Files): void {
-  const names = Object.keys(files);
+function publish(staged: string, folder: string, names: string[]): void {
   const blocked = names.find((name) =>
     statSync(join(folder, name), { throwIfNoEntry: false })?.isDirectory(),
   );
   if (blocked) throw new Error(`${blocked} is a folder`);
   for (const name of names) {
-    if (files[name] === null) rmSync(join(folder, name), { force: true });
-    else {
+    if (existsSync(join(staged, name))) {
       mkdirSync(dirname(join(folder, name)), { recursive: true });
       renameSync(join(staged, name), join(folder, name));
-    }
+    } else rmSync(join(folder, name), { force: true });
   }
 }
 
@@ -49,13 +63,16 @@ function publish(staged: string, folder: string, files: Files): void {
  * Writes all the files or none. They are staged on the same disk and moved into place once
  * complete; anything else in the folder is left alone. A new folder is private to its owner.
  */
-export async function writeFolder(folder: string, files: Files, signal?: AbortSignal): Promise<void> {
+export async function writeFolder(
+  folder: string,
+  files: Files | FilesInTurn,
+  signal?: AbortSignal,
+): Promise<void> {
   const target = resolve(folder);
-  let staged: string | undefined;
-  try {
-    staged = await mkdtemp(join(nearestExisting(target), '.unlit-'));
-    for (const name of Object.keys(files)) {
-      const content = files[name];
+  await withScratch(folder, async (staged) => {
+    const names: string[] = [];
+    for (const [name, content] of Symbol.iterator in files ? files : Object.entries(files)) {
+      names.push(name);
       if (content === null) continue;
       await mkdir(dirname(join(staged, name)), { recursive: true });
       const source = Readable.from(content instanceof Uint8Array ? [content] : content);
@@ -63,15 +80,13 @@ export async function writeFolder(folder: string, files: Files, signal?: AbortSi
       await pipeline(source, file, { signal });
     }
     throwIfAborted(signal);
-    if (existsSync(target)) publish(staged, target, files);
+    if (existsSync(target)) publish(staged, target, names);
     else {
       await mkdir(dirname(target), { recursive: true });
       renameSync(staged, target);
     }
-  } catch (error) {
+  }).catch((error: unknown) => {
     throwIfAborted(signal);
-    throw error instanceof UnlitError ? error : cannotWrite(folder, messageOf(error));
-  } finally {
-    if (staged) await rm(staged, { recursive: true, force: true });
-  }
+    throw error;
+  });
 }

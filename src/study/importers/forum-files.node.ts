@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { z } from 'zod';
 import { UnlitError } from '../../core/errors.ts';
 import { parseOptions } from '../../core/options.ts';
-import { writeFolder } from '../../core/output.node.ts';
+import { type FilesInTurn, writeFolder } from '../../core/output.node.ts';
 import { whole } from '../../core/text.ts';
 import { isoTime } from '../../core/time.ts';
 import { listFolder } from '../folder.node.ts';
@@ -26,7 +26,7 @@ function forumFiles(
   importer: ForumImporter,
   source: string,
   options: Omit<Importing, 'tell' | 'joined'>,
-): { files: Record<string, AsyncIterable<string> | null>; summary: ImportSummary } {
+): { files: FilesInTurn; summary: ImportSummary } {
   const summary: ImportSummary = { posts: 0, threads: 0, authors: 0, remarks: {} };
   const joined = new Map<string, number>();
   const tell = (what: string): void => {
@@ -64,16 +64,11 @@ function forumFiles(
   async function* authors(): AsyncGenerator<string> {
     for (const [author, time] of joined) yield `${JSON.stringify({ author, joined: isoTime(time) })}\n`;
   }
-  return {
-    files: {
-      'posts.jsonl': posts(),
-      // Read once the posts are written, when it is known whether there is any date of joining.
-      get 'authors.jsonl'() {
-        return joined.size > 0 ? authors() : null;
-      },
-    },
-    summary,
-  };
+  function* files(): FilesInTurn {
+    yield ['posts.jsonl', posts()];
+    if (joined.size > 0) yield ['authors.jsonl', authors()];
+  }
+  return { files: files(), summary };
 }
 
 /** Someone may have spent days labelling the posts that are there. */
