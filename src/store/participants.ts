@@ -37,7 +37,9 @@ export function personFrom(row: Tables['participants'], current: Versioned): Per
   } = row;
   const preferences: Preferences = JSON.parse(row.preferences);
   // Several times quicker than spreading them, which tells when a page reads everyone.
-  return Object.assign(preferences, current, {
+  return Object.assign(preferences, {
+    protocol: current.protocol,
+    version: current.version,
     id,
     study,
     joined,
@@ -53,9 +55,10 @@ export function personFrom(row: Tables['participants'], current: Versioned): Per
   });
 }
 
-export async function findPerson(db: Db, id: string): Promise<Person | undefined> {
+/** `current` is their study's protocol, for a caller that has just read it. */
+export async function findPerson(db: Db, id: string, current?: Versioned): Promise<Person | undefined> {
   const row = await db.selectFrom('participants').selectAll().where('id', '=', id).executeTakeFirst();
-  return row && personFrom(row, (await protocolOf(db, row.study)) as Versioned);
+  return row && personFrom(row, current ?? ((await protocolOf(db, row.study)) as Versioned));
 }
 
 export async function peopleIn(db: Db, study: string): Promise<Person[]> {

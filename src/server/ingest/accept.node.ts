@@ -102,7 +102,9 @@ async function acceptAnswers(
   { store, person, received, hasFile }: Intake,
 ): Promise<string | undefined> {
   const { photo, ...own } = record;
-  const asked = (await protocolOf(store.db, person.study, own.protocolVersion))?.protocol;
+  const isCurrent = own.protocolVersion === person.version;
+  const asked = (isCurrent ? person : await protocolOf(store.db, person.study, own.protocolVersion))
+    ?.protocol;
   const survey =
     own.survey === 'baseline'
       ? asked && { items: asked.baseline, photo: undefined }

@@ -21,8 +21,8 @@ import { UPLOAD_BYTES } from './uploads.node.ts';
 const MOST_OFF = 30 * MINUTE;
 const CHECK_CLOCK = 'Set the phone’s date and time to automatic.';
 
-async function consenting(db: Db, id: string): Promise<Person> {
-  const person = await activePerson(db, id);
+async function consenting(db: Db, caller: Person): Promise<Person> {
+  const person = await activePerson(db, caller.id, caller);
   if (!mayCollect(person, 'motion')) throw new Refusal('forbidden', 'There is no consent to motion data.');
   return person;
 }
@@ -58,7 +58,7 @@ export const sensorLoggerRoutes = [
       const source: MotionSource =
         platform === 'ios' && !standardised ? 'sensor-logger-ios' : 'sensor-logger';
       await forPeople(store.db, [caller.id], async (db) => {
-        const { id: participant } = await consenting(db, caller.id);
+        const { id: participant } = await consenting(db, caller);
         await db.deleteFrom('loggers').where('participant', '=', participant).execute();
         await db
           .insertInto('loggers')
@@ -107,7 +107,7 @@ export const sensorLoggerRoutes = [
         channels,
       };
       await forUpload(store.db, caller.id, async (db) => {
-        const { id: participant } = await consenting(db, caller.id);
+        const { id: participant } = await consenting(db, caller);
         if (times.length > 0) await saveChunk(db, participant, burst, received);
         await db
           .updateTable('loggers')

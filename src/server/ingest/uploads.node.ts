@@ -57,7 +57,7 @@ export const uploadRoutes = [
         if (await storeFile(store, caller, data.id, jpeg)) files.add(data.id);
       }
       const answer = await forUpload(store.db, caller.id, async (db) => {
-        const person = await activePerson(db, caller.id);
+        const person = await activePerson(db, caller.id, caller);
         const result: Receipt = { accepted: [], rejected: [] };
         for (const [index, { data, error }] of parsed.entries()) {
           const { id: given } = Object(records[index]);

@@ -4,6 +4,7 @@ import { activeModels, type Deployed } from '../../store/models.node.ts';
 import { findPerson, type Person, phaseAt } from '../../store/participants.ts';
 import { planPrompts, REPLAN_AFTER } from '../../store/prompts.ts';
 import { eventsOf, recordsOf } from '../../store/records.ts';
+import type { Versioned } from '../../store/studies.ts';
 import type { Db } from '../../store/tables.ts';
 import { placeItemOf } from '../../trial/answers.ts';
 import { mayCollect } from '../../trial/consent.ts';
@@ -13,14 +14,14 @@ import type { Services } from '../route.ts';
 import { supportFor } from '../support/state.node.ts';
 
 /** The person as they are inside this transaction, since they may have left while a body was on its way. */
-export async function currentPerson(db: Db, id: string): Promise<Person> {
-  const person = await findPerson(db, id);
+export async function currentPerson(db: Db, id: string, current?: Versioned): Promise<Person> {
+  const person = await findPerson(db, id, current);
   if (!person) throw new Refusal('unauthorised', 'This needs a valid token.');
   return person;
 }
 
-export async function activePerson(db: Db, id: string): Promise<Person> {
-  const person = await currentPerson(db, id);
+export async function activePerson(db: Db, id: string, current?: Versioned): Promise<Person> {
+  const person = await currentPerson(db, id, current);
   if (person.withdrawn !== null)
     throw new Refusal('withdrawn', 'You have withdrawn, so nothing more is taken.');
   return person;
