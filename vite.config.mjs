@@ -16,6 +16,8 @@ const ICON = inProject('src/web/participant/public/icon.svg');
 /** Those of the packages that a bundle holds. */
 const LICENCES = 'licences.md';
 
+const LEGAL_ONLY = { legal: true, annotation: false, jsdoc: false };
+
 const ICON_SIZES = [180, 192, 512];
 const manifest = {
   id: '/app/',
@@ -68,7 +70,7 @@ function webApp(folder, base, plugins, bundling) {
     root: inProject(`src/web/${folder}`),
     base,
     logLevel: 'error',
-    worker: { format: 'es' },
+    worker: { format: 'es', rolldownOptions: { output: { comments: LEGAL_ONLY } } },
     // The content security policy allows nothing inline.
     build: {
       outDir,
@@ -92,7 +94,10 @@ const participant = async () =>
       injectRegister: false,
       manifest: false,
       integration: {
-        configureCustomSWViteBuild: (config) => void Object.assign(config, { logLevel: 'error' }),
+        configureCustomSWViteBuild: (config) => {
+          config.logLevel = 'error';
+          config.build.license = { fileName: `service-worker-${LICENCES}` };
+        },
       },
       // The models' Wasm is large, so it is fetched only by those who need it.
       injectManifest: { rollupFormat: 'iife', globPatterns: ['**/*.{html,css,js,mjs,svg,png,webmanifest}'] },
@@ -108,12 +113,29 @@ const dashboard = () =>
     },
   });
 
+/** These 15 MB are all that Node needs of onnxruntime-web's 145. It looks for them beside its own code. */
+const wasmRuntime = {
+  name: 'wasm-runtime',
+  async generateBundle() {
+    for (const name of ['ort-wasm-simd-threaded.mjs', 'ort-wasm-simd-threaded.wasm']) {
+      const source = await readFile(inProject(`node_modules/onnxruntime-web/dist/${name}`));
+      this.emitFile({ type: 'asset', fileName: `chunks/${name}`, source });
+    }
+  },
+};
+
+/** Bundled, and installed too, because the library's types name them. */
+const FOR_TYPES = ['kysely', 'zod'];
+
 /**
  * Replaces each file of tsc's that package.json names with one that loads a few chunks: Node spends longer on
- * finding and reading hundreds of small modules than on most commands.
+ * finding and reading hundreds of small modules than on most commands. Of the packages, `dependencies` stay
+ * outside and the rest are bundled.
  */
 async function node() {
-  const { bin, exports, imports } = JSON.parse(await readFile(inProject('package.json'), 'utf8'));
+  const { bin, exports, imports, dependencies } = JSON.parse(
+    await readFile(inProject('package.json'), 'utf8'),
+  );
   const names = Object.values({ ...bin, ...exports, ...imports }).map(
     (file) => /dist\/(.+)\.js$/.exec(file)[1],
   );
@@ -121,8 +143,9 @@ async function node() {
     logLevel: 'warn',
     ssr: {
       noExternal: true,
-      external: ['@duckdb/node-api', 'sharp', 'libsql', 'pg', 'pg-boss', 'web-push', 'prom-client'],
+      external: Object.keys(dependencies).filter((name) => !FOR_TYPES.includes(name)),
     },
+    plugins: [wasmRuntime],
     build: {
       ssr: true,
       target: 'node20.19',
@@ -132,8 +155,8 @@ async function node() {
         input: Object.fromEntries(names.map((name) => [name, inProject(`src/${name}.ts`)])),
         // Else a chunk could import the command's own file, which is waiting for that chunk.
         preserveEntrySignatures: 'strict',
-        // Names stay, for the sake of stack traces and profiles.
-        output: { chunkFileNames: 'chunks/[name]-[hash].js', comments: false },
+        // Not minified, for the sake of stack traces and profiles.
+        output: { chunkFileNames: 'chunks/[name]-[hash].js', comments: LEGAL_ONLY },
       },
     },
   };

@@ -1,8 +1,9 @@
 import { createRequire } from 'node:module';
 import { isMainThread } from 'node:worker_threads';
-import type * as Ort from 'onnxruntime-web';
 import { UnlitError } from '../core/errors.ts';
-import { type Runtime, wrapRuntime } from './runtime.ts';
+import { onDemand } from '../core/on-demand.ts';
+import type { Runtime } from './runtime.ts';
+import { wrapRuntime } from './wrap-runtime.ts';
 
 const require = createRequire(import.meta.url);
 
@@ -18,11 +19,14 @@ function loadNative(): Runtime | undefined {
   }
 }
 
-function loadWasm(): Runtime {
-  const ort: typeof Ort = require('onnxruntime-web');
-  ort.env.wasm.numThreads = 1;
-  return wrapRuntime('wasm', ort);
-}
+const WASM: Runtime = {
+  name: 'wasm',
+  open: onDemand(async () => {
+    const ort = await import('onnxruntime-web');
+    ort.env.wasm.numThreads = 1;
+    return wrapRuntime('wasm', ort).open;
+  }),
+};
 
 /** The only place that loads ONNX Runtime, so that its telemetry is always off first. */
 export function loadRuntime(): Runtime {
@@ -34,6 +38,6 @@ export function loadRuntime(): Runtime {
     );
   }
   process.env.ORT_DISABLE_TELEMETRY = '1';
-  loaded ??= loadNative() ?? loadWasm();
+  loaded ??= loadNative() ?? WASM;
   return loaded;
 }

@@ -36,7 +36,7 @@ export type Elsewhere = (script: string, signal: AbortSignal | undefined) => Run
 
 const RUNTIME_NOTES = {
   native: 'ONNX Runtime: native.',
-  wasm: 'ONNX Runtime: Wasm, which is about four times slower. Install onnxruntime-node for the native one.',
+  wasm: 'ONNX Runtime: Wasm, which is about four times slower. For the native one, install Unlit again with ONNXRUNTIME_NODE_INSTALL=skip set (see docs/install.md).',
 };
 
 /** Calls a signal's tasks by name in child processes, here or `elsewhere`, and says which runtime they use. */

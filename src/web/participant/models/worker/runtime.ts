@@ -1,5 +1,6 @@
 import * as ort from 'onnxruntime-web/wasm';
-import { type Runtime, wrapRuntime } from '../../../../neural/runtime.ts';
+import type { Runtime } from '../../../../neural/runtime.ts';
+import { wrapRuntime } from '../../../../neural/wrap-runtime.ts';
 
 export async function bytesOf(file: Blob): Promise<Uint8Array> {
   return new Uint8Array(await file.arrayBuffer());
