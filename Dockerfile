@@ -14,8 +14,7 @@ FROM node:22-bookworm-slim
 COPY --from=build /app/package.json /app/LICENSE /app/
 COPY --from=build /app/node_modules /app/node_modules
 COPY --from=build /app/dist /app/dist
-RUN chmod +x /app/dist/cli/main.node.js \
-  && ln -s /app/dist/cli/main.node.js /usr/local/bin/unlit \
+RUN ln -s /app/dist/cli/main.node.js /usr/local/bin/unlit \
   && install -d -o node -g node /data /backups
 ENV NODE_ENV=production UNLIT_CACHE=/data/cache
 USER node

@@ -2,7 +2,7 @@
 // any compiler exists. It prints only to stderr, so a command's own output stays clean.
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync, lstatSync, readdirSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { chmodSync, existsSync, lstatSync, readdirSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { delimiter, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
@@ -57,5 +57,6 @@ if (!isBuilt()) {
     'vite build --mode participant',
     'vite build --mode dashboard',
   );
+  chmodSync('dist/cli/main.node.js', 0o755);
   writeFileSync('dist/.built', '');
 }
