@@ -15,7 +15,15 @@ export function take(values: Numbers, rows: Numbers): Float64Array {
   return taken;
 }
 
-export function concatRows(parts: Rows[]): Rows {
+/** Several times as quick as a typed array's own `filter`. */
+export function filterRows(rows: Rows, keeps: (row: number) => unknown): Rows {
+  const kept = new Int32Array(rows.length);
+  let count = 0;
+  for (let i = 0; i < rows.length; i++) if (keeps(rows[i])) kept[count++] = rows[i];
+  return count === kept.length ? kept : kept.slice(0, count);
+}
+
+export function concatRows(parts: readonly Rows[]): Rows {
   const joined = new Int32Array(sum(parts.map((part) => part.length)));
   let filled = 0;
   for (const part of parts) {
@@ -28,12 +36,16 @@ export function concatRows(parts: Rows[]): Rows {
 /** Groups in the order in which their keys first appear. */
 export function groupRows(rows: Rows, keys: Numbers): Map<number, Rows> {
   const groups = new Map<number, number[]>();
-  for (const row of rows) {
-    const group = groups.get(keys[row]);
-    if (group) group.push(row);
-    else groups.set(keys[row], [row]);
+  let group: number[] = [];
+  for (let i = 0; i < rows.length; i++) {
+    const key = keys[rows[i]];
+    if (i === 0 || key !== keys[rows[i - 1]]) {
+      group = groups.get(key) ?? [];
+      if (group.length === 0) groups.set(key, group);
+    }
+    group.push(rows[i]);
   }
-  return new Map([...groups].map(([key, group]) => [key, Int32Array.from(group)]));
+  return new Map([...groups].map(([key, own]) => [key, new Int32Array(own)]));
 }
 
 export function sum(values: Numbers): number {

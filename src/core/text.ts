@@ -39,6 +39,11 @@ export function anyOf(items: readonly string[]): string {
   return choices.format(items);
 }
 
+/** An order that is the same in every locale. */
+export function byText(a: string, b: string): number {
+  return a < b ? -1 : Number(a > b);
+}
+
 export function capitalise(text: string): string {
   return text.charAt(0).toUpperCase() + text.slice(1);
 }

@@ -12,7 +12,9 @@ export function riskFrom(logOdds: number): number {
 }
 
 export function calibrated(calibration: Linear, logOdds: readonly Numbers[]): Float64Array {
-  return linearScores(calibration, logOdds).map(riskFrom);
+  const risks = linearScores(calibration, logOdds);
+  for (let i = 0; i < risks.length; i++) risks[i] = riskFrom(risks[i]);
+  return risks;
 }
 
 /**
@@ -49,15 +51,19 @@ export function calibrationSlope(probabilities: Float64Array, labels: Numbers): 
  * as after sampling.
  */
 export function thresholdForBudget(probabilities: Float64Array, weights: Numbers, alerts: number): number {
-  const order = [...probabilities.keys()].sort((a, b) => probabilities[b] - probabilities[a]);
-  let spent = 0;
-  let higher = 1;
-  let current = 1;
-  for (const row of order) {
-    if (probabilities[row] < current) [higher, current] = [current, probabilities[row]];
-    spent += weights[row];
-    // Halfway between two scores, so that rows tied with the last one refused stay below it.
-    if (spent > alerts) return (higher + current) / 2;
+  const sorted = probabilities.toSorted();
+  const spentFrom = (threshold: number): number => {
+    let spent = 0;
+    for (let i = 0; i < probabilities.length; i++)
+      spent += weights[i] * Number(probabilities[i] >= threshold);
+    return spent;
+  };
+  let [refused, allowed] = [-1, sorted.length];
+  while (allowed - refused > 1) {
+    const middle = (refused + allowed) >> 1;
+    if (spentFrom(sorted[middle]) > alerts) refused = middle;
+    else allowed = middle;
   }
-  return 0;
+  // Halfway between two scores, so that rows tied with the last one refused stay below it.
+  return refused < 0 ? 0 : (sorted[refused] + (sorted[allowed] ?? 1)) / 2;
 }

@@ -1,4 +1,4 @@
-import type { Rows } from '../core/numbers.ts';
+import { filterRows, type Rows } from '../core/numbers.ts';
 
 /** What evaluation knows of a data set: one entry a row, each person's rows in order of time. */
 export interface Examples {
@@ -22,12 +22,13 @@ export interface Tally {
 
 export function countDistinct(values: Int32Array, rows: Rows): number {
   const seen = new Set<number>();
-  for (const row of rows) seen.add(values[row]);
+  for (let i = 0; i < rows.length; i++)
+    if (i === 0 || values[rows[i]] !== values[rows[i - 1]]) seen.add(values[rows[i]]);
   return seen.size;
 }
 
 export function positivesOf({ label }: Pick<Examples, 'label'>, rows: Rows): Rows {
-  return rows.filter((row) => label[row] === 1);
+  return filterRows(rows, (row) => label[row] === 1);
 }
 
 export function tally(examples: Examples, rows: Rows): Tally {

@@ -1,12 +1,12 @@
-import { groupRows, mean, median, type Rows, take } from '../core/numbers.ts';
+import { filterRows, groupRows, mean, median, type Rows, take } from '../core/numbers.ts';
 import { Random } from '../core/random.ts';
 import { type Interval, intervalOf, resamplePeople } from './bootstrap.ts';
 import { calibrationSlope } from './calibration.ts';
-import { type Comparison, compare, type Estimate, type Within } from './comparison.ts';
+import { type Comparison, compare, type Within } from './comparison.ts';
 import type { Predictions } from './cross-validate.ts';
 import { countDistinct, type Examples, positivesOf, type Tally, tally } from './examples.ts';
 import { brierScore, logLoss, type ThresholdFigures, thresholdFigures } from './metrics.ts';
-import { auc, figuresOf, type Ranking, rank } from './ranking.ts';
+import { auc, figuresOf, figuresUnder, type Ranking, type RankingFigures, rank } from './ranking.ts';
 
 export interface ModelFigures extends ThresholdFigures {
   /** Over all out-of-fold predictions. */
@@ -57,6 +57,8 @@ interface Scope {
   byFold: Map<number, Rows>;
   byPerson: Map<number, Rows>;
   resamples: Float64Array[];
+  days: number;
+  events: number;
 }
 
 interface Measured extends Within {
@@ -65,50 +67,61 @@ interface Measured extends Within {
   personAucs: number[];
 }
 
-export function pairWeightedAuc(rankings: Ranking[], weights?: Float64Array): number {
+function overAllPairs(parts: readonly RankingFigures[]): number {
   let ordered = 0;
   let pairs = 0;
-  for (const figures of rankings.map((ranking) => figuresOf(ranking, weights))) {
+  for (const figures of parts) {
     if (figures.pairs > 0) ordered += figures.auc * figures.pairs;
     pairs += figures.pairs;
   }
   return ordered / pairs;
 }
 
+export function pairWeightedAuc(rankings: Ranking[]): number {
+  return overAllPairs(rankings.map((ranking) => figuresOf(ranking)));
+}
+
 function personWeightedAuc(people: number[], aucs: number[], weights?: Float64Array): number {
   let total = 0;
   let count = 0;
-  aucs.forEach((value, i) => {
-    if (Number.isNaN(value)) return;
-    total += value * (weights?.[people[i]] ?? 1);
-    count += weights?.[people[i]] ?? 1;
-  });
+  for (let i = 0; i < aucs.length; i++) {
+    if (Number.isNaN(aucs[i])) continue;
+    const weight = weights ? weights[people[i]] : 1;
+    total += aucs[i] * weight;
+    count += weight;
+  }
   return total / count;
+}
+
+function eventsIn(examples: Examples, rows: Rows): number {
+  return countDistinct(examples.event, positivesOf(examples, rows));
 }
 
 function measure(
   name: string,
-  { examples, predictions, rows, byFold, byPerson, resamples }: Scope,
+  { examples, predictions, rows, byFold, byPerson, resamples, days, events }: Scope,
 ): Measured {
   const { risk, thresholds } = predictions.models.get(name) ?? { risk: [], thresholds: [] };
   const ranked = (part: Rows): Ranking =>
     rank(take(risk, part), take(examples.label, part), take(examples.person, part));
-  const estimate = (figure: (weights?: Float64Array) => number): Estimate => ({
-    value: figure(),
-    resampled: resamples.map((weights) => figure(weights)),
-  });
   const pooled = ranked(rows);
-  const resampled = resamples.map((weights) => figuresOf(pooled, weights));
+  const resampled = figuresUnder(pooled, resamples);
   const foldRankings = [...byFold.values()].map(ranked);
   const personAucs = [...byPerson.values()].map((own) => auc(take(risk, own), take(examples.label, own)));
   const people = [...byPerson.keys()];
-  const withinFolds = estimate((weights) => pairWeightedAuc(foldRankings, weights));
-  const withinPeople = estimate((weights) => personWeightedAuc(people, personAucs, weights));
+  const foldsResampled = foldRankings.map((ranking) => figuresUnder(ranking, resamples));
+  const withinFolds = {
+    value: pairWeightedAuc(foldRankings),
+    resampled: resamples.map((_, index) => overAllPairs(foldsResampled.map((fold) => fold[index]))),
+  };
+  const withinPeople = {
+    value: personWeightedAuc(people, personAucs),
+    resampled: resamples.map((weights) => personWeightedAuc(people, personAucs, weights)),
+  };
 
   const [risks, labels] = [take(risk, rows), take(examples.label, rows)];
   const isAlert = (row: number): boolean => risk[row] >= thresholds[predictions.fold[row]];
-  const alerts = rows.filter(isAlert);
-  const eventsIn = (part: Rows): number => countDistinct(examples.event, positivesOf(examples, part));
+  const alerts = filterRows(rows, isAlert);
   const overall = figuresOf(pooled);
   const figures: ModelFigures = {
     auc: overall.auc,
@@ -128,8 +141,8 @@ function measure(
     logLoss: logLoss(risks, labels),
     meanRisk: mean(risks),
     calibrationSlope: calibrationSlope(risks, labels),
-    alertsPerDay: alerts.length / countDistinct(examples.personDay, rows),
-    eventsCaught: eventsIn(alerts) / eventsIn(rows),
+    alertsPerDay: alerts.length / days,
+    eventsCaught: eventsIn(examples, alerts) / events,
     ...thresholdFigures(
       rows.map((row) => Number(isAlert(row))),
       labels,
@@ -145,11 +158,21 @@ export function summarise(
   predictions: Predictions,
   options: { rows: Rows; baselines: readonly string[]; seed: number; fewRowsEach?: boolean },
 ): Summary {
-  const rows = options.rows.filter((row) => predictions.fold[row] >= 0);
+  const rows = filterRows(options.rows, (row) => predictions.fold[row] >= 0);
   const byFold = new Map([...groupRows(rows, predictions.fold)].sort(([a], [b]) => a - b));
   const byPerson = groupRows(rows, examples.person);
   const resamples = resamplePeople([...byPerson.keys()], new Random(options.seed, 'resample'));
-  const scope = { examples, predictions, rows, byFold, byPerson, resamples };
+  const data = tally(examples, rows);
+  const scope = {
+    examples,
+    predictions,
+    rows,
+    byFold,
+    byPerson,
+    resamples,
+    days: data.days,
+    events: eventsIn(examples, rows),
+  };
   const all = [...predictions.models.keys()].map((name) => ({ name, ...measure(name, scope) }));
   const baselines = all.filter(({ name }) => options.baselines.includes(name));
   const models = all.filter((measured) => !baselines.includes(measured));
@@ -161,7 +184,7 @@ export function summarise(
     Number.isNaN(own[all[0].name]) ? -1 : own[all[0].name];
 
   return {
-    data: tally(examples, rows),
+    data,
     models: byName(models, ({ figures }) => figures),
     baselines: byName(baselines, ({ figures }) => figures),
     comparisons: models.flatMap((model) =>

@@ -1,6 +1,7 @@
 // Logistic regression that learns its own penalties from the data's evidence (MacKay, 1992), so that it needs
 // no inner folds: one for each family of columns and, if asked, one for an intercept of each person's own.
-import { logit, type Numbers, sum } from '../core/numbers.ts';
+import { logit, type Numbers, sigmoid, sum } from '../core/numbers.ts';
+import { BLOCK, CrossProducts } from './cross-products.ts';
 import { type Linear, linearScores } from './logistic.ts';
 import { dot, factorise, solveWith } from './matrix.ts';
 
@@ -42,50 +43,55 @@ interface State {
   personVariance: number;
 }
 
-/** Four columns at a time, as reading `weighted` is most of the cost. */
-function products(weighted: Float64Array, columns: Float64Array[], count: number): Float64Array {
-  const found = new Float64Array(columns.length);
-  let k = 0;
-  for (; k + 4 <= count; k += 4) {
-    const [a, b, c, d] = columns.slice(k, k + 4);
-    let sumA = 0;
-    let sumB = 0;
-    let sumC = 0;
-    let sumD = 0;
-    for (let i = 0; i < weighted.length; i++) {
-      const weight = weighted[i];
-      sumA += weight * a[i];
-      sumB += weight * b[i];
-      sumC += weight * c[i];
-      sumD += weight * d[i];
-    }
-    found.set([sumA, sumB, sumC, sumD], k);
-  }
-  for (; k < count; k++) found[k] = dot(weighted, columns[k]);
-  return found;
+/** The data of a fit. `all` ends with the intercept's column, and `person` may be empty. */
+interface Data {
+  all: Float64Array[];
+  labels: Float64Array;
+  person: Int32Array;
+  people: number;
 }
 
-function quadraticAt(
+/** On the right each column; on the left each times its row's curvature, and then the working response. */
+function addBlock(
+  products: CrossProducts,
+  { all, labels, person }: Data,
   scores: Float64Array,
-  all: Float64Array[],
-  labels: Numbers,
-  person: Numbers,
-  count: number,
-): Quadratic {
-  const [curvature, response, weighted] = [0, 1, 2].map(() => new Float64Array(scores.length));
-  const people = Array.from({ length: count }, () => ({ sums: new Float64Array(all.length), response: 0 }));
-  for (let i = 0; i < scores.length; i++) {
-    const probability = 1 / (1 + Math.exp(-scores[i]));
-    curvature[i] = probability * (1 - probability);
-    response[i] = curvature[i] * scores[i] + labels[i] - probability;
+  from: number,
+  people: Quadratic['people'],
+): void {
+  const { width, left, right } = products;
+  const to = Math.min(scores.length, from + BLOCK);
+  for (let i = from, at = 0; i < to; i++, at += width) {
+    const probability = sigmoid(scores[i]);
+    const curvature = probability * (1 - probability);
+    for (let j = 0; j < all.length; j++) {
+      const value = all[j][i];
+      right[at + j] = value;
+      left[at + j] = curvature * value;
+    }
+    left[at + all.length] = curvature * scores[i] + labels[i] - probability;
+    if (people.length === 0) continue;
+    const own = people[person[i]];
+    const { sums } = own;
+    for (let j = 0; j < sums.length; j++) sums[j] += left[at + j];
+    own.response += left[at + all.length];
   }
-  for (let i = 0; i < person.length; i++) people[person[i]].response += response[i];
-  const gram = all.map((column, j) => {
-    for (let i = 0; i < weighted.length; i++) weighted[i] = curvature[i] * column[i];
-    for (let i = 0; i < person.length; i++) people[person[i]].sums[j] += weighted[i];
-    return products(weighted, all, j + 1);
-  });
-  return { gram, moments: products(response, all, all.length), people };
+  products.add(to - from);
+}
+
+function quadraticAt(scores: Float64Array, data: Data): Quadratic {
+  const size = data.all.length;
+  const people = Array.from({ length: data.people }, () => ({ sums: new Float64Array(size), response: 0 }));
+  const products = new CrossProducts(size + 1, { lowerOnly: true });
+  for (let from = 0; from < scores.length; from += BLOCK) addBlock(products, data, scores, from, people);
+  const rowOf = (j: number): Float64Array => products.sums.subarray(j * products.width).subarray(0, size);
+  return { gram: data.all.map((_, j) => rowOf(j)), moments: rowOf(size), people };
+}
+
+function longestShift(from: Float64Array, to: Float64Array): number {
+  let longest = 0;
+  for (let i = 0; i < from.length; i++) longest = Math.max(longest, Math.abs(to[i] - from[i]));
+  return longest;
 }
 
 /** The best weights under the state's variances, and the variances that those weights then call for. */
@@ -139,10 +145,12 @@ export function fitHierarchical(
   person: Numbers = [],
 ): Hierarchical {
   const all = [...columns.map(({ values }) => values), new Float64Array(labels.length).fill(1)];
-  const people = Array.from(person).reduce((most, who) => Math.max(most, who + 1), 0);
+  const numbers = new Int32Array(person);
+  const people = numbers.reduce((most, who) => Math.max(most, who + 1), 0);
+  const data = { all, labels: new Float64Array(labels), person: numbers, people };
   const scoresOf = ({ weights, own }: State): Float64Array => {
     const scores = linearScores({ weights: [...weights], intercept: 0 }, all);
-    for (let i = 0; i < person.length; i++) scores[i] += own[person[i]];
+    for (let i = 0; i < numbers.length; i++) scores[i] += own[numbers[i]];
     return scores;
   };
 
@@ -154,12 +162,11 @@ export function fitHierarchical(
   };
   let scores = scoresOf(state);
   for (let steps = 0, shift = 1; steps < MAX_STEPS && shift > TOLERANCE; steps++) {
-    const quadratic = quadraticAt(scores, all, labels, person, people);
+    const quadratic = quadraticAt(scores, data);
     const [before, from] = [state, scores];
     for (let update = 0; update < UPDATES_A_STEP; update++) state = improve(quadratic, columns, state);
     scores = scoresOf(state);
-    shift = 0;
-    for (let i = 0; i < scores.length; i++) shift = Math.max(shift, Math.abs(scores[i] - from[i]));
+    shift = longestShift(from, scores);
     if (shift <= LONGEST_SHIFT) continue;
     const shortened = (key: 'weights' | 'own'): Float64Array =>
       before[key].map((value, j) => value + (LONGEST_SHIFT / shift) * (state[key][j] - value));

@@ -1,4 +1,4 @@
-import { logit, type Numbers, sigmoid, sum } from '../core/numbers.ts';
+import { logit, type Numbers, sum } from '../core/numbers.ts';
 import { dot, solvePositive } from './matrix.ts';
 
 export interface Linear {
@@ -12,10 +12,29 @@ const TOLERANCE = 1e-9;
 export function linearScores({ weights, intercept }: Linear, columns: readonly Numbers[]): Float64Array {
   const scores = new Float64Array(columns[0].length).fill(intercept);
   for (let j = 0; j < weights.length; j++) {
-    const [weight, column] = [weights[j], columns[j]];
+    const weight = weights[j];
+    const column = columns[j];
     for (let i = 0; i < scores.length; i++) scores[i] += weight * column[i];
   }
   return scores;
+}
+
+/** The summed log loss. It also writes each row's first and second derivative. */
+function lossOf(
+  scores: Float64Array,
+  labels: Float64Array,
+  residuals: Float64Array,
+  curvatures: Float64Array,
+): number {
+  let loss = 0;
+  for (let i = 0; i < scores.length; i++) {
+    const odds = Math.exp(-Math.abs(scores[i]));
+    const lesser = odds / (1 + odds);
+    loss += Math.max(scores[i], 0) + Math.log1p(odds) - labels[i] * scores[i];
+    residuals[i] = (scores[i] > 0 ? 1 - lesser : lesser) - labels[i];
+    curvatures[i] = lesser * (1 - lesser);
+  }
+  return loss;
 }
 
 /**
@@ -32,22 +51,25 @@ export function fitLogistic(
   const count = labels.length;
   const all = [...columns.map((column) => new Float64Array(column)), new Float64Array(count).fill(1)];
   const penalty = all.map((_, j) => (j < columns.length ? ridge : (prior?.interceptRidge ?? TOLERANCE)));
-  const offsets = prior?.offsets ?? new Float64Array(count);
-  const scoresAt = (at: Float64Array): Float64Array =>
-    linearScores({ weights: [...at, 1], intercept: 0 }, [...all, offsets]);
+  const offsets = prior ? new Float64Array(prior.offsets) : new Float64Array(count);
+  const targets = new Float64Array(labels);
+  const [residuals, curvatures, weighted] = [0, 1, 2].map(() => new Float64Array(count));
   const lossAt = (at: Float64Array): number =>
-    sum(scoresAt(at).map((z, i) => Math.max(z, 0) + Math.log1p(Math.exp(-Math.abs(z))) - labels[i] * z)) +
-    sum(at.map((weight, j) => (penalty[j] * weight ** 2) / 2));
+    lossOf(
+      linearScores({ weights: [...at, 1], intercept: 0 }, [...all, offsets]),
+      targets,
+      residuals,
+      curvatures,
+    ) + sum(at.map((weight, j) => (penalty[j] * weight ** 2) / 2));
 
   let point = new Float64Array(all.length);
   if (!prior) point[columns.length] = logit((sum(labels) + 0.5) / (count + 1));
   let loss = lossAt(point);
   for (let steps = 0; steps < MAX_STEPS; steps++) {
-    const fitted = scoresAt(point).map(sigmoid);
-    const residuals = fitted.map((probability, i) => probability - labels[i]);
+    // The last loss worked out was this point's.
     const gradient = point.map((weight, j) => penalty[j] * weight + dot(residuals, all[j]));
     const hessian = all.map((column, j) => {
-      const weighted = column.map((value, i) => value * fitted[i] * (1 - fitted[i]));
+      for (let i = 0; i < count; i++) weighted[i] = column[i] * curvatures[i];
       return point.map((_, k) => (k > j ? 0 : dot(weighted, all[k]) + (j === k ? penalty[j] : 0)));
     });
     const direction = solvePositive(hessian, gradient);

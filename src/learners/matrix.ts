@@ -11,6 +11,11 @@ export function dot(a: ArrayLike<number>, b: ArrayLike<number>): number {
   return total;
 }
 
+/** Adds `times` × `values`, from their place `first` on. */
+export function addScaled(into: Float64Array, times: number, values: Float64Array, first = 0): void {
+  for (let i = 0; i < into.length; i++) into[i] += times * values[first + i];
+}
+
 /** Cholesky's factor, from the lower triangle of a symmetric, positive definite matrix. */
 export function factorise(a: readonly Float64Array[]): Float64Array[] {
   const size = a.length;

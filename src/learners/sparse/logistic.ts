@@ -1,7 +1,7 @@
 import { type Numbers, sigmoid, sum } from '../../core/numbers.ts';
 import { type Descent, minimise } from '../lbfgs.ts';
 import type { Linear } from '../logistic.ts';
-import { dot } from '../matrix.ts';
+import { addScaled, dot } from '../matrix.ts';
 import { addRow, rowDot, type SparseRows } from './rows.ts';
 
 /** On the slope of the mean loss. */
@@ -10,21 +10,36 @@ const TOLERANCE = 1e-5;
 const FLAT_ENOUGH = 0.1;
 const MOST_TRIES = 60;
 
+/** Writes each row's log-odds. */
+function scoreInto(
+  scores: Float64Array,
+  rows: SparseRows,
+  weights: Float64Array,
+  intercept: number,
+): Float64Array {
+  for (let row = 0; row < scores.length; row++) scores[row] = intercept + rowDot(rows, row, weights);
+  return scores;
+}
+
 export function sparseLinearScores({ weights, intercept }: Linear, rows: SparseRows): Float64Array {
-  const dense = Float64Array.from(weights);
-  return new Float64Array(rows.count).map((_, row) => intercept + rowDot(rows, row, dense));
+  return scoreInto(new Float64Array(rows.count), rows, new Float64Array(weights), intercept);
+}
+
+function addRows(rows: SparseRows, times: Float64Array, into: Float64Array): void {
+  for (let row = 0; row < times.length; row++) addRow(rows, row, times[row], into);
 }
 
 /** Each column's mean, and the inverse of its deviation, which is 0 for a constant. */
 function moments({ count, columns, indices, values }: SparseRows): [Float64Array, Float64Array] {
   const [means, squares] = [new Float64Array(columns), new Float64Array(columns)];
   for (let at = 0; at < indices.length; at++) {
-    means[indices[at]] += values[at] / count;
-    squares[indices[at]] += values[at] ** 2 / count;
+    const share = values[at] / count;
+    means[indices[at]] += share;
+    squares[indices[at]] += share * values[at];
   }
   const inverse = (square: number, column: number): number => {
     const variance = square - means[column] ** 2;
-    return variance > 1e-10 * square ? variance ** -0.5 : 0;
+    return variance > 1e-10 * square ? 1 / Math.sqrt(variance) : 0;
   };
   return [means, squares.map(inverse)];
 }
@@ -75,7 +90,7 @@ class Loss implements Descent {
     const [residuals, scales, means, point] = [this.#residuals, this.#scales, this.#means, this.point];
     const total = sum(residuals);
     into.fill(0);
-    for (let row = 0; row < residuals.length; row++) addRow(this.#rows, row, residuals[row], into);
+    addRows(this.#rows, residuals, into);
     for (let j = 0; j < scales.length; j++)
       into[j] = (into[j] - total * means[j]) * scales[j] + this.#ridge * point[j];
     into[scales.length] = total;
@@ -95,14 +110,22 @@ class Loss implements Descent {
     return slope;
   }
 
+  #ridgeAlong(direction: Float64Array): [slope: number, bend: number] {
+    const { point } = this;
+    let slope = 0;
+    let bend = 0;
+    for (let j = 0; j < point.length - 1; j++) {
+      slope += direction[j] * point[j];
+      bend += direction[j] * direction[j];
+    }
+    return [this.#ridge * slope, this.#ridge * bend];
+  }
+
   /** Along a line the log-odds change in proportion, so Newton's method searches it without the columns. */
   advance(direction: Float64Array): number {
     const [logOdds, change, point] = [this.#logOdds, this.#change, this.point];
-    const intercept = this.unpack(direction);
-    for (let row = 0; row < change.length; row++)
-      change[row] = intercept + rowDot(this.#rows, row, this.weights);
-    const penalised = direction.subarray(0, -1);
-    const [ridgeSlope, ridgeBend] = [point, direction].map((other) => this.#ridge * dot(penalised, other));
+    scoreInto(change, this.#rows, this.weights, this.unpack(direction));
+    const [ridgeSlope, ridgeBend] = this.#ridgeAlong(direction);
     const enough = FLAT_ENOUGH * Math.abs(dot(this.#residuals, change) + ridgeSlope);
     let [low, length, high] = [0, 1, Infinity];
     for (let tries = 1; ; tries++) {
@@ -113,8 +136,8 @@ class Loss implements Descent {
       const next = Math.min(length - slope / (this.#bend + ridgeBend), 8 * length);
       length = next > low && next < high ? next : (low + high) / 2;
     }
-    for (let row = 0; row < change.length; row++) logOdds[row] += length * change[row];
-    for (let j = 0; j < point.length; j++) point[j] += length * direction[j];
+    addScaled(logOdds, length, change);
+    addScaled(point, length, direction);
     return length;
   }
 }

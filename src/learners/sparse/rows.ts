@@ -9,9 +9,15 @@ export interface SparseRows {
 
 export class RowsBuilder {
   readonly #starts = [0];
-  #indices = new Int32Array(1024);
-  #values = new Float64Array(1024);
+  #indices: Int32Array;
+  #values: Float64Array;
   #filled = 0;
+
+  /** It makes room for `expected` entries at once, and for more as they come. */
+  constructor(expected = 1024) {
+    this.#indices = new Int32Array(expected + 1);
+    this.#values = new Float64Array(expected + 1);
+  }
 
   /** A row takes each column at most once, in any order. */
   add(column: number, value: number): void {
@@ -35,7 +41,7 @@ export class RowsBuilder {
     return {
       count: this.#starts.length - 1,
       columns,
-      starts: Int32Array.from(this.#starts),
+      starts: new Int32Array(this.#starts),
       indices: this.#indices.subarray(0, this.#filled),
       values: this.#values.subarray(0, this.#filled),
     };
@@ -89,15 +95,32 @@ export function valueAt({ starts, indices, values }: SparseRows, row: number, co
   return 0;
 }
 
+// These two take four entries at a time, as a turn of the loop costs more than its sum.
 export function rowDot({ starts, indices, values }: SparseRows, row: number, dense: Float64Array): number {
+  const end = starts[row + 1];
+  let at = starts[row];
   let total = 0;
-  for (let at = starts[row], end = starts[row + 1]; at < end; at++) total += values[at] * dense[indices[at]];
+  for (; at < end - 3; at += 4)
+    total +=
+      values[at] * dense[indices[at]] +
+      values[at + 1] * dense[indices[at + 1]] +
+      values[at + 2] * dense[indices[at + 2]] +
+      values[at + 3] * dense[indices[at + 3]];
+  for (; at < end; at++) total += values[at] * dense[indices[at]];
   return total;
 }
 
 export function addRow(rows: SparseRows, row: number, times: number, into: Float64Array): void {
   const { starts, indices, values } = rows;
-  for (let at = starts[row], end = starts[row + 1]; at < end; at++) into[indices[at]] += times * values[at];
+  const end = starts[row + 1];
+  let at = starts[row];
+  for (; at < end - 3; at += 4) {
+    into[indices[at]] += times * values[at];
+    into[indices[at + 1]] += times * values[at + 1];
+    into[indices[at + 2]] += times * values[at + 2];
+    into[indices[at + 3]] += times * values[at + 3];
+  }
+  for (; at < end; at++) into[indices[at]] += times * values[at];
 }
 
 /** Columns become rows. */
