@@ -3,7 +3,6 @@ import { flagFor } from '../../core/options.ts';
 import type { RunHooks } from '../../core/progress.ts';
 import { allOf } from '../../core/text.ts';
 import { parseYesNo } from '../../study/cells.ts';
-import type { Participant } from '../../study/roster.ts';
 import type { Row } from '../../study/row.ts';
 import type { Study } from '../../study/study.node.ts';
 import { openTable, type Table } from '../../study/table.node.ts';
@@ -11,9 +10,9 @@ import { parseValue } from '../../trial/effect/cells.ts';
 import type { Points } from '../../trial/effect/points.ts';
 import { covariateReader } from './covariates.node.ts';
 import type { EffectSettings } from './effect-options.ts';
+import { SeenPoints } from './seen-points.ts';
 
 const ROLES = ['participant', 'available', 'probability', 'treated', 'outcome'] as const;
-const WITH_OFFSET = /^\d{4}-\d\d-\d\dT[\d:.]+(Z|[+-]\d\d:\d\d)$/;
 const UNAVAILABLE = -1;
 
 export interface Decisions {
@@ -60,7 +59,7 @@ function flag(row: Row, column: string): number {
 function assignmentIn(
   row: Row,
   settings: EffectSettings,
-): [available: number, probability: number, treated: number] {
+): Record<'available' | 'probability' | 'treated', number> {
   const available = settings.available === 1 ? 1 : flag(row, settings.available);
   const treated = available || row.has(settings.treated) ? flag(row, settings.treated) : 0;
   const probability =
@@ -77,14 +76,13 @@ function assignmentIn(
       `This point is available, but its probability is ${Number.isNaN(probability) ? 'empty' : probability}.`,
       'A randomised point has one above 0 and below 1. Mark any other as unavailable and untreated.',
     );
-  return [available, probability, treated];
+  return { available, probability, treated };
 }
 
-/** Decision points may be numbered as well as timed, so only what is plainly an instant is read as one. */
-function pointIn(row: Row, columns: string[]): string | number {
-  const text =
-    columns.length === 1 ? row.required(columns[0]) : columns.map((name) => row.required(name)).join('\n');
-  return (WITH_OFFSET.test(text) && Date.parse(text)) || text;
+function pointIn(row: Row, columns: string[]): string {
+  return columns.length === 1
+    ? row.required(columns[0])
+    : columns.map((name) => row.required(name)).join('\n');
 }
 
 /** Unavailable points are checked and counted, but kept only for emee2, whose correction uses them. */
@@ -98,34 +96,32 @@ export async function readDecisions(
   const key = settings.time ?? ['due', 'time'].filter((name) => table.columns.has(name)).slice(0, 1);
   const reader = await covariateReader(study, table, settings, covariates);
   const [person, available, probability, treated, outcome, rows]: number[][] = [[], [], [], [], [], []];
-  const seen = new Map<Participant, Map<string | number, number>>();
+  const seen = new SeenPoints();
   let repeats = 0;
   const count = await table.each((row) => {
     const who = study.roster.get(row.required(settings.participant));
-    const [isAvailable, chance, isTreated] = assignmentIn(row, settings);
+    const { available: isAvailable, probability: chance, treated: isTreated } = assignmentIn(row, settings);
     const isKept = isAvailable || settings.method === 'emee2';
     const value = isKept
       ? parseValue(row.text(settings.outcome), settings.outcome, table.decimal)
       : Number.NaN;
-    if (key.length > 0) {
-      const own = seen.get(who) ?? new Map<string | number, number>();
-      const point = pointIn(row, key);
-      const earlier = own.get(point);
-      if (earlier !== undefined) {
-        const before = [available, probability, treated, outcome].map((column) => column[earlier]);
-        const isSame = isKept
-          ? [isAvailable, chance, isTreated, value].every((now, i) => Object.is(now, before[i])) &&
-            reader.matches(row, who, earlier)
-          : earlier === UNAVAILABLE;
-        repeats++;
-        if (isSame) return;
-        throw new UnlitError(
-          'bad-input',
-          `${quote(who.id)} has this decision point twice, with other values${earlier === UNAVAILABLE ? '' : ` in row ${rows[earlier]}`}.`,
-          `Keep one, or name the columns that tell points apart with --time (now ${allOf(key)}).`,
-        );
-      }
-      seen.set(who, own.set(point, isKept ? rows.length : UNAVAILABLE));
+    const earlier =
+      key.length > 0
+        ? seen.earlier(who.index, pointIn(row, key), isKept ? rows.length : UNAVAILABLE)
+        : undefined;
+    if (earlier !== undefined) {
+      const before = [available, probability, treated, outcome].map((column) => column[earlier]);
+      const isSame = isKept
+        ? [isAvailable, chance, isTreated, value].every((now, i) => Object.is(now, before[i])) &&
+          reader.matches(row, who, earlier)
+        : earlier === UNAVAILABLE;
+      repeats++;
+      if (isSame) return;
+      throw new UnlitError(
+        'bad-input',
+        `${quote(who.id)} has this decision point twice, with other values${earlier === UNAVAILABLE ? '' : ` in row ${rows[earlier]}`}.`,
+        `Keep one, or name the columns that tell points apart with --time (now ${allOf(key)}).`,
+      );
     }
     if (!isKept) return;
     person.push(who.index);

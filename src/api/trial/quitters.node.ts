@@ -1,16 +1,13 @@
 import { quote, UnlitError } from '../../core/errors.ts';
 import { Clock } from '../../core/time.ts';
-import { isMissing, parseYesNo } from '../../study/cells.ts';
+import { parseYesNo } from '../../study/cells.ts';
 import { readEvents, readTimed } from '../../study/records.node.ts';
 import type { Study } from '../../study/study.node.ts';
 import type { Quitter } from '../../trial/abstinence/status.ts';
+import { categoryOf } from '../../trial/effect/cells.ts';
 import { FOLLOW_UP_ITEMS } from '../../trial/intervention.ts';
 
 const UTC = new Clock(() => 0);
-
-function armOf(text = ''): string | undefined {
-  return isMissing(text) && !/^none$/i.test(text) ? undefined : text.normalize().toLowerCase();
-}
 
 /** Everyone, with what had been received of them by `until`, and the time of the latest record. */
 export async function readQuitters(
@@ -38,7 +35,7 @@ export async function readQuitters(
   const tallies = files.tables.events ? [await readEvents(await study.table('events'), roster)] : [];
   const people = roster.people.map(
     ({ baseline, quitDay, clock = UTC, events }): Quitter => ({
-      arm: armOf(baseline.arm),
+      arm: categoryOf(baseline.arm ?? ''),
       quitDay,
       clock,
       withdrawn: baseline.status?.toLowerCase() === 'withdrawn',

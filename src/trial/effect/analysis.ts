@@ -1,5 +1,5 @@
 import { quote, UnlitError } from '../../core/errors.ts';
-import { type Rows, range } from '../../core/numbers.ts';
+import { concatRows, filterRows, groupRows, type Rows, range } from '../../core/numbers.ts';
 import { allOf, counted, percent } from '../../core/text.ts';
 import { type Covariate, covariateOf, refuseCollinear, refuseLoneCategory } from './covariates.ts';
 import type { Method } from './equations.ts';
@@ -48,11 +48,11 @@ export const USUAL_NUMERATOR = 0.5;
 const MOST_TERMS = 60;
 const FEW_PEOPLE = 10;
 
-function methodFor({ outcome }: Points, rows: Rows, asked: Method | undefined): Method {
-  const other = rows.find((row) => outcome[row] !== 0 && outcome[row] !== 1);
+/** `other` is an outcome that is neither 0 nor 1, if any is. */
+function methodFor(other: number | undefined, asked: Method | undefined): Method {
   if (other === undefined) return asked ?? 'emee';
   if (!asked || asked === 'wcls') return 'wcls';
-  const problem = `${asked} needs outcomes of 0 or 1, and one is ${outcome[other]}.`;
+  const problem = `${asked} needs outcomes of 0 or 1, and one is ${other}.`;
   throw new UnlitError('bad-input', problem, 'Use --method wcls.');
 }
 
@@ -69,9 +69,12 @@ function outcomeRange({ treated, outcome }: Points, rows: Rows, method: Method):
         'Wait for more outcomes, or estimate a difference with --method wcls.',
       );
   }
-  const [low, high] = [Math.min, Math.max].map((pick) =>
-    rows.reduce((most, row) => pick(most, outcome[row]), outcome[rows[0]]),
-  );
+  let low = Number.POSITIVE_INFINITY;
+  let high = Number.NEGATIVE_INFINITY;
+  for (let i = 0; i < rows.length; i++) {
+    low = Math.min(low, outcome[rows[i]]);
+    high = Math.max(high, outcome[rows[i]]);
+  }
   if (low === high) refuse(`Every outcome is ${low}.`, 'The effect cannot be estimated unless they vary.');
   return [low, high];
 }
@@ -90,7 +93,7 @@ function* warningsOn(points: Points, randomised: Rows, people: number): Generato
 export function analyse(points: Points, plan: Plan): Analysis {
   const { correction = 'auto', numerator = USUAL_NUMERATOR } = plan;
   const all = range(points.person.length);
-  const randomised = all.filter((row) => points.available[row] === 1);
+  const randomised = filterRows(all, (row) => points.available[row] === 1);
   if (randomised.length === 0)
     throw new UnlitError(
       'not-enough-data',
@@ -101,17 +104,22 @@ export function analyse(points: Points, plan: Plan): Analysis {
   const columns = names.map((name) => points.covariates.get(name) as ArrayLike<Cell>);
   for (const [i, name] of names.entries()) refuseLate(points, randomised, name, columns[i]);
 
-  const isComplete = (row: number): boolean => columns.every((cells) => cells[row] !== undefined);
-  const answered = randomised.filter((row) => !Number.isNaN(points.outcome[row]));
-  const rows = answered.filter(isComplete);
-  const lacking = names.filter((_, i) => answered.some((row) => columns[i][row] === undefined)).map(quote);
+  const complete = (among: Rows): Rows =>
+    columns.reduce((kept, cells) => filterRows(kept, (row) => cells[row] !== undefined), among);
+  const answered = filterRows(randomised, (row) => !Number.isNaN(points.outcome[row]));
+  const people = groupRows(complete(answered), points.person);
+  const rows = concatRows([...people.values()]);
+  const lacking = names
+    .filter((_, i) => rows.length < answered.length && answered.some((row) => columns[i][row] === undefined))
+    .map(quote);
   if (rows.length === 0 && answered.length > 0)
     throw new UnlitError(
       'not-enough-data',
       `Every point with an outcome lacks ${allOf(lacking)}.`,
       'Leave out what is empty.',
     );
-  const method = methodFor(points, answered, plan.method);
+  const notBinary = answered.find((row) => points.outcome[row] !== 0 && points.outcome[row] !== 1);
+  const method = methodFor(notBinary === undefined ? undefined : points.outcome[notBinary], plan.method);
   const extremes = outcomeRange(points, rows, method);
 
   const covariates = new Map(names.map((name, i) => [name, covariateOf(name, columns[i], rows)]));
@@ -123,26 +131,23 @@ export function analyse(points: Points, plan: Plan): Analysis {
     return own;
   });
   for (const moderator of moderators) refuseLoneCategory(moderator, points.person, rows);
-  const unavailable = all.filter(
-    (row) =>
-      !points.available[row] &&
-      !Number.isNaN(points.outcome[row] + points.probability[row]) &&
-      isComplete(row),
+  const unavailable = complete(
+    filterRows(
+      all,
+      (row) => !points.available[row] && !Number.isNaN(points.outcome[row] + points.probability[row]),
+    ),
   );
   const model = { method, correction, numerator, moderators, controls };
-  const fitted = fitModel(points, rows, unavailable, model);
-  const unmoderated =
-    moderators.length > 0 ? fitModel(points, rows, unavailable, { ...model, moderators: [] }) : fitted;
-  const { term: _, ...average } = unmoderated.effects[0];
+  const fitted = fitModel(points, people, unavailable, model);
   return {
     method,
-    binary: methodFor(points, answered, undefined) === 'emee',
+    binary: notBinary === undefined,
     scale: method === 'wcls' ? 'difference' : 'log relative risk',
     effects: fitted.effects,
-    average,
+    average: fitted.average,
     moderation: fitted.moderation,
     controls: fitted.controls,
-    people: fitted.people,
+    people: people.size,
     points: { randomised: randomised.length, analysed: rows.length },
     assignments: byAssignment(points, randomised),
     sensitivity:
@@ -158,7 +163,7 @@ export function analyse(points: Points, plan: Plan): Analysis {
             `Left out for lack of ${allOf(lacking)}: ${counted(answered.length - rows.length, 'point')} with an outcome.`,
           ]
         : []),
-      ...warningsOn(points, randomised, fitted.people),
+      ...warningsOn(points, randomised, people.size),
     ],
   };
 }

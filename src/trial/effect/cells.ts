@@ -1,4 +1,5 @@
 import { quote, UnlitError } from '../../core/errors.ts';
+import { memoised } from '../../core/memo.ts';
 import { type DecimalMark, isMissing, parseNumber, parseYesNo } from '../../study/cells.ts';
 import type { Cell } from './points.ts';
 
@@ -7,7 +8,8 @@ const YES_OR_NO = /^(y|yes|t|true|n|no|f|false)$/i;
 
 /** A number, or yes or no as 1 or 0. NaN where it is missing. */
 export function parseValue(text: string, column: string, mark: DecimalMark | undefined): number {
-  const value = YES_OR_NO.test(text) ? parseYesNo(text, column) : parseNumber(text, column, mark);
+  const value =
+    text >= 'A' && YES_OR_NO.test(text) ? parseYesNo(text, column) : parseNumber(text, column, mark);
   if (Math.abs(value) > 1e100)
     throw new UnlitError(
       'bad-input',
@@ -25,22 +27,25 @@ function isCategorical(texts: readonly string[]): boolean {
 }
 
 /** "None" is missing among numbers, but a category among others. Case does not tell categories apart. */
+export function categoryOf(text: string): string | undefined {
+  return isMissing(text) && !/^none$/i.test(text) ? undefined : text.normalize().toLowerCase();
+}
+
 export function parseCovariate(
   texts: readonly string[],
   column: string,
   mark: DecimalMark | undefined,
   placed: (error: UnlitError, index: number) => UnlitError,
 ): Cell[] {
-  if (isCategorical(texts))
-    return texts.map((text) =>
-      isMissing(text) && !/^none$/i.test(text) ? undefined : text.normalize().toLowerCase(),
-    );
-  return texts.map((text, index) => {
-    try {
+  const cells: Cell[] = [];
+  try {
+    for (const text of texts) {
       const value = parseValue(text, column, mark);
-      return Number.isNaN(value) ? undefined : value;
-    } catch (error) {
-      throw placed(error as UnlitError, index);
+      cells.push(Number.isNaN(value) ? undefined : value);
     }
-  });
+    return cells;
+  } catch (error) {
+    if (!isCategorical(texts)) throw placed(error as UnlitError, cells.length);
+    return texts.map(memoised(categoryOf, 1000));
+  }
 }

@@ -12,6 +12,7 @@ export interface Term {
   name: string;
   centre: number;
   spread: number;
+  cells: ArrayLike<Cell>;
   encode(cell: Cell): number;
   /** Standardised, at the rows analysed. */
   values: Float64Array;
@@ -36,7 +37,14 @@ function termOf(name: string, encode: Term['encode'], cells: ArrayLike<Cell>, ro
   for (let i = 0; i < rows.length; i++) values[i] -= centre;
   const spread = Math.sqrt(dot(values, values) / rows.length);
   for (let i = 0; i < rows.length; i++) values[i] /= spread;
-  return { name, centre, spread, encode, values };
+  return { name, centre, spread, cells, encode, values };
+}
+
+/** In the order in which they come. */
+export function categoriesIn(cells: ArrayLike<Cell>, rows: Rows): string[] {
+  const categories = new Set<string>();
+  for (let i = 0; i < rows.length; i++) categories.add(cells[rows[i]] as string);
+  return [...categories];
 }
 
 /** A number is one term. Categories are compared with the first in alphabetical order. */
@@ -49,8 +57,8 @@ export function covariateOf(name: string, cells: ArrayLike<Cell>, rows: Rows): C
       'Leave it out of the moderators and controls.',
     );
   if (typeof first === 'number')
-    return { name, cells, categories: [], terms: [termOf(name, Number, cells, rows)] };
-  const categories = [...new Set(Array.from(rows, (row) => String(cells[row])))].sort();
+    return { name, cells, categories: [], terms: [termOf(name, (cell) => cell as number, cells, rows)] };
+  const categories = categoriesIn(cells, rows).sort();
   if (categories.length > MOST_CATEGORIES)
     throw new UnlitError(
       'bad-input',

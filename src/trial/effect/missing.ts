@@ -1,8 +1,8 @@
 import type { Rows } from '../../core/numbers.ts';
 import type { Method } from './equations.ts';
-import { ALPHA, type Correction, type Estimate, estimateOf, fitDesign, orNothing } from './fit.ts';
+import { ALPHA, type Correction, type Estimate, estimateOf, orNothing } from './fit.ts';
 import { type Points, weightOf } from './points.ts';
-import { designOfTallies, type Pair, type Tally, THE_EFFECT } from './tallies.ts';
+import { designOfTallies, fitTallies, type Pair, type Tally, THE_EFFECT } from './tallies.ts';
 
 export interface ArmSummary {
   /** Randomised to it. */
@@ -35,7 +35,8 @@ export function byAssignment(
   rows: Rows,
 ): Record<'treated' | 'untreated', ArmSummary> {
   const [points, missing, total, weights] = [0, 1, 2, 3].map(() => [0, 0]);
-  for (const row of rows) {
+  for (let i = 0; i < rows.length; i++) {
+    const row = rows[i];
     points[treated[row]]++;
     if (Number.isNaN(outcome[row])) missing[treated[row]]++;
     else {
@@ -60,7 +61,7 @@ export function sensitivityOf(
   const method = settings.method === 'wcls' ? 'wcls' : 'emee';
   const under = (treated?: number, untreated?: number): Scenario[] => {
     const design = designOfTallies(tallies, settings.numerator, [untreated, treated]);
-    const found = orNothing(() => estimateOf(fitDesign(method, design, settings.correction), THE_EFFECT));
+    const found = orNothing(() => estimateOf(fitTallies(method, design, settings.correction), THE_EFFECT));
     return found ? [{ treated: treated ?? null, untreated: untreated ?? null, ...found }] : [];
   };
   const [asAnswered] = under();

@@ -1,6 +1,7 @@
 // A covariate measured after the assignment can carry its effect, and adjusting for it biases the estimate.
 import { quote, UnlitError } from '../../core/errors.ts';
-import type { Rows } from '../../core/numbers.ts';
+import { filterRows, type Rows } from '../../core/numbers.ts';
+import { categoriesIn } from './covariates.ts';
 import type { Cell, Points } from './points.ts';
 
 /** The columns of a decisions table that are filled in at the assignment or later. */
@@ -34,11 +35,13 @@ export function defiesChance(
   { treated, probability }: Points,
   rows: Rows,
   valueAt: (row: number) => number,
+  centre = 0,
 ): boolean {
-  let [lean, squares] = [0, 0];
-  for (const row of rows) {
-    const value = valueAt(row);
-    lean += (treated[row] - probability[row]) * value;
+  let lean = 0;
+  let squares = 0;
+  for (let i = 0; i < rows.length; i++) {
+    const value = valueAt(rows[i]) - centre;
+    lean += (treated[rows[i]] - probability[rows[i]]) * value;
     squares += value * value;
   }
   return 2 * Math.exp((-2 * lean * lean) / squares) < IMPOSSIBLE;
@@ -47,21 +50,21 @@ export function defiesChance(
 /** Refuses a covariate that the data prove to be late, whatever its name. `rows` are those randomised. */
 export function refuseLate(points: Points, rows: Rows, name: string, cells: ArrayLike<Cell>): void {
   const { outcome } = points;
-  const known = rows.filter((row) => cells[row] !== undefined);
+  const known = filterRows(rows, (row) => cells[row] !== undefined);
   const isAnswered = (row: number): boolean => !Number.isNaN(outcome[row]);
   const isCopy = known.every((row) => !isAnswered(row) || cells[row] === outcome[row]);
   if (isCopy && new Set(Array.from(known.filter(isAnswered), (row) => cells[row])).size > 1)
     throw measuredAfter(name, 'it equals the outcome');
 
   const leansOn = (among: Rows, valueAt: (row: number) => number): boolean => {
-    const centre = among.reduce((total, row) => total + valueAt(row), 0) / among.length;
-    return defiesChance(points, among, (row) => valueAt(row) - centre);
+    let total = 0;
+    for (let i = 0; i < among.length; i++) total += valueAt(among[i]);
+    return defiesChance(points, among, valueAt, total / among.length);
   };
   if (known.length < rows.length && leansOn(rows, (row) => Number(cells[row] === undefined)))
     throw measuredAfter(name, 'whether it is filled in depends on the assignment');
   const first = cells[known[0]];
-  const categories =
-    typeof first === 'string' ? [...new Set(Array.from(known, (row) => cells[row]))].slice(0, 20) : [];
+  const categories = typeof first === 'string' ? categoriesIn(cells, known).slice(0, 20) : [];
   const leans =
     typeof first === 'number'
       ? leansOn(known, (row) => cells[row] as number)

@@ -1,8 +1,8 @@
 import { Random } from '../../core/random.ts';
 import { USUAL_NUMERATOR } from '../effect/analysis.ts';
-import { ALPHA, fitDesign, orNothing, testOf } from '../effect/fit.ts';
+import { ALPHA, orNothing, testOf } from '../effect/fit.ts';
 import { weightOf } from '../effect/points.ts';
-import { designOfTallies, type Pair, type Tally, THE_EFFECT } from '../effect/tallies.ts';
+import { designOfTallies, fitTallies, type Pair, type Tally, THE_EFFECT } from '../effect/tallies.ts';
 import { beta, binomial } from './draws.ts';
 
 export interface Scenario {
@@ -69,7 +69,7 @@ export function simulatedTrial(
   const method = scenario.rate === undefined ? 'wcls' : 'emee';
   return orNothing(() => {
     const { p, se } = testOf(
-      fitDesign(method, designOfTallies(tallies, USUAL_NUMERATOR), 'auto'),
+      fitTallies(method, designOfTallies(tallies, USUAL_NUMERATOR), 'auto'),
       THE_EFFECT,
     );
     return { isClear: p < ALPHA, se };
