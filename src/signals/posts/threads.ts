@@ -1,4 +1,5 @@
 import { type Rows, range } from '../../core/numbers.ts';
+import { byText } from '../../core/text.ts';
 
 export interface Posts {
   ids: string[];
@@ -17,10 +18,6 @@ export interface Threads {
   from: Int32Array;
   to: Int32Array;
   opens: Uint8Array;
-}
-
-function byText(a: string, b: string): number {
-  return a < b ? -1 : Number(a > b);
 }
 
 /** A post's neighbours are the earlier posts of its thread or, if `retrospective`, all the others. */

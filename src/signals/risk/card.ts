@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { OF_HISTORY, OF_TIME } from './circumstances.ts';
+import { CIRCUMSTANCES } from './circumstances.ts';
 import { STREAMS } from './cues.ts';
 
 /** A term adds `weight` times its distance from `centre` to the log-odds, and nothing where it is unknown. */
@@ -13,7 +13,7 @@ const term = z.discriminatedUnion('kind', [
   /** How far an answer is from the person's own usual one. */
   z.object({ kind: z.literal('departure'), ...numeric }),
   z.object({ kind: z.literal('category'), item: z.string(), category: z.string(), ...weighed }),
-  z.object({ kind: z.literal('circumstance'), name: z.enum([...OF_TIME, ...OF_HISTORY]), ...weighed }),
+  z.object({ kind: z.literal('circumstance'), name: z.enum(CIRCUMSTANCES), ...weighed }),
   /** In log-odds. */
   z.object({ kind: z.literal('stream'), name: z.enum(STREAMS), ...bounded }),
 ]);

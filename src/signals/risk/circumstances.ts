@@ -17,7 +17,8 @@ export const OF_HISTORY = [
   ...(['own_rate', 'own_hour', 'usual_place', 'heaviness', 'soon_after_waking'] as const),
   ...(['just_smoked', 'smoked_lately', 'just_lapsed', 'lapsed_lately', 'craved_lately'] as const),
 ] as const;
-export type Circumstance = (typeof OF_TIME)[number] | (typeof OF_HISTORY)[number];
+export const CIRCUMSTANCES = [...OF_TIME, ...OF_HISTORY] as const;
+export type Circumstance = (typeof CIRCUMSTANCES)[number];
 
 /** Where a person's own rate starts: cigarettes a day, and how many days of reports that is worth. */
 const SMOKER = { perDay: 10, days: 0.5 };
@@ -31,7 +32,7 @@ const WAKING_HOURS = 16;
 export const ANSWER_FADES = 4 * HOUR;
 
 export function freshness(age: number, fades: number): number {
-  return Math.exp(-Math.max(0, age) / fades);
+  return age <= 0 ? 1 : Math.exp(-age / fades);
 }
 
 function numberIn(baseline: Cells, column: string): number {

@@ -103,11 +103,8 @@ export function viewOf(
   stacked: readonly Stacked[],
   plan: number,
 ): View {
-  const moments = examples.moments.map((moment, row) => ({
-    ...moment,
-    latest: Object.fromEntries(stacked.map(({ name, latest }) => [name, latest[plan][row]])),
-  }));
-  return { examples, items, counts, moments };
+  const latest = Object.fromEntries(stacked.map((stream) => [stream.name, stream.latest[plan]]));
+  return { examples, items, counts, moments: { ...examples.moments, latest } };
 }
 
 /** Hooks that give each note once, as every stream opens the study anew. */

@@ -1,6 +1,6 @@
 import { csvCell, inPieces } from '../../core/csv.ts';
 import { UnlitError } from '../../core/errors.ts';
-import type { Rows } from '../../core/numbers.ts';
+import { filterRows, type Rows } from '../../core/numbers.ts';
 import { parseOptions } from '../../core/options.ts';
 import type { Files } from '../../core/output.node.ts';
 import { Progress, type RunHooks } from '../../core/progress.ts';
@@ -54,7 +54,7 @@ function groupFigures(
 ): RiskMetrics['groups'] {
   const phases = ['Before quitting', 'After quitting'].map((title, hasQuit): [string, Rows] => [
     title,
-    rows.filter((row) => examples.moments[row].circumstances.has_quit === hasQuit),
+    filterRows(rows, (row) => examples.moments.circumstances.has_quit[row] === hasQuit),
   ]);
   const fusion = only(predictions, (name) => name === FUSION);
   return [...phases, ...subgroups(examples, rows, study.roster.sorted())]

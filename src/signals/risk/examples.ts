@@ -1,9 +1,10 @@
-import { countBelow } from '../../core/numbers.ts';
+import { countBelow, sum } from '../../core/numbers.ts';
 import { MINUTE } from '../../core/time.ts';
 import type { Examples } from '../../evaluation/examples.ts';
 import { type Fact, isSmoking } from './memory.ts';
+import { type Moments, MomentsBuilder } from './moments.ts';
 import { inOrder } from './points.ts';
-import { type Moment, momentOf } from './terms.ts';
+import { momentOf } from './terms.ts';
 import { type History, walk } from './timeline.ts';
 
 /** Someone who logs a cigarette this soon had the phone in hand to do so. */
@@ -11,7 +12,7 @@ const REPORTING = MINUTE;
 
 export interface RiskExamples extends Examples {
   /** What was known at each row, but for the streams' scores, which differ from fold to fold. */
-  moments: Moment[];
+  moments: Moments;
   flow: { points: number; reporting: number; silentDay: number; events: number };
 }
 
@@ -25,13 +26,19 @@ function smokingTimes(facts: readonly Fact[]): number[] {
   return inOrder([...logged, ...told.map(({ time }) => time)]);
 }
 
+function hasSilentDay(active: Set<number>, first: number, last: number): boolean {
+  for (let day = first + 1; day <= last; day++) if (!active.has(day)) return true;
+  return !active.has(first);
+}
+
 /** Labels each point by whether smoking follows within `horizon`. `answered` has each person's other signs of life. */
 export function labelPoints(
   people: readonly (History & { points: number[] })[],
   answered: readonly number[][],
   horizon: number,
 ): RiskExamples {
-  const rows: { person: number; day: number; event: number; moment: Moment }[] = [];
+  const builder = new MomentsBuilder(sum(people.map(({ points }) => points.length)));
+  const [persons, personDays, events]: number[][] = [[], [], []];
   const flow = { points: 0, reporting: 0, silentDay: 0, events: 0 };
   for (const [person, history] of people.entries()) {
     const { subject, facts, points } = history;
@@ -44,24 +51,26 @@ export function labelPoints(
       const next = countBelow(smoked, time);
       const positive = smoked[next] <= time + horizon;
       const [first, last] = [clock.day(time), clock.day(time + horizon - 1)];
-      const days = Array.from({ length: Math.max(1, last - first + 1) }, (_, index) => first + index);
       if (smoked[next] < time + REPORTING) flow.reporting++;
-      else if (!positive && !days.every((day) => active.has(day))) flow.silentDay++;
+      else if (!positive && hasSilentDay(active, first, last)) flow.silentDay++;
       else {
-        const moment = { ...momentOf(memory, subject, time, {}), answers: { ...memory.answers } };
-        rows.push({ person, day: first, event: positive ? flow.events + next : -1, moment });
+        builder.add(momentOf(memory, subject, time, {}));
+        persons.push(person);
+        personDays.push(person * 2 ** 16 + first);
+        events.push(positive ? flow.events + next : -1);
       }
     }
     flow.points += points.length;
     flow.events += smoked.length;
   }
+  const moments = builder.finish();
   return {
-    person: Int32Array.from(rows, ({ person }) => person),
-    time: Float64Array.from(rows, ({ moment }) => moment.time),
-    personDay: Int32Array.from(rows, ({ person, day }) => person * 2 ** 16 + day),
-    label: Uint8Array.from(rows, ({ event }) => Number(event >= 0)),
-    event: Int32Array.from(rows, ({ event }) => event),
-    moments: rows.map(({ moment }) => moment),
+    person: new Int32Array(persons),
+    time: moments.time,
+    personDay: new Int32Array(personDays),
+    label: new Uint8Array(events.map((event) => Number(event >= 0))),
+    event: new Int32Array(events),
+    moments,
     flow,
   };
 }

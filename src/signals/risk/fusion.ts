@@ -1,26 +1,27 @@
 // The risk model: one logistic regression on the terms of every source.
-import { mean, type Rows, take } from '../../core/numbers.ts';
-import { riskFrom } from '../../evaluation/calibration.ts';
+import { filterRows, groupRows, mean, type Rows, take } from '../../core/numbers.ts';
+import { calibrated } from '../../evaluation/calibration.ts';
+import { countDistinct } from '../../evaluation/examples.ts';
 import { fitHierarchical } from '../../learners/hierarchical.ts';
-import { linearScores } from '../../learners/logistic.ts';
 import type { Scorer, Term } from './card.ts';
-import { type Circumstance, OF_HISTORY, OF_TIME } from './circumstances.ts';
+import { CIRCUMSTANCES, type Circumstance, OF_TIME } from './circumstances.ts';
 import { STREAMS, type Stream } from './cues.ts';
 import type { RiskExamples } from './examples.ts';
+import { distancesOf, type Moments } from './moments.ts';
 import type { Source } from './options.ts';
-import { distanceOf, logOddsOf, type Moment } from './terms.ts';
+import { logOddsOf } from './terms.ts';
 import { type AnswerCounts, answerTerms } from './vocabulary.ts';
 
 /** What one fit may read. `moments` have the stream scores that are out of fold for it. */
 export interface View {
   examples: RiskExamples;
-  moments: Moment[];
+  moments: Moments;
   items: string[];
   /** For each person. */
   counts: AnswerCounts[];
 }
 
-/** The terms that vary in the training rows, with their distances in those and in the test rows. */
+/** The terms that vary in the training rows, with their distances in those and in the test rows, in units of `spread`. */
 export interface Design {
   columns: { term: Term; train: Float64Array; test: Float64Array; spread: number }[];
   labels: Float64Array;
@@ -62,27 +63,22 @@ export function reading(sources: readonly Source[]): (term: Term) => boolean {
 }
 
 function circumstanceTerm({ examples, moments }: View, train: Rows, name: Circumstance): Term[] {
-  const people = new Set<number>();
-  let total = 0;
-  let known = 0;
-  for (const row of train) {
-    const value = moments[row].circumstances[name];
-    if (Number.isNaN(value)) continue;
-    if (OF_THE_BASELINE.includes(name)) people.add(examples.person[row]);
-    total += value;
-    known++;
-  }
-  if (OF_THE_BASELINE.includes(name) ? people.size < FEWEST_FOR_BASELINE : known === 0) return [];
-  return [{ kind: 'circumstance', name, centre: CENTRED.includes(name) ? 0 : total / known, weight: 0 }];
+  const values = moments.circumstances[name];
+  const known = filterRows(train, (row) => !Number.isNaN(values[row]));
+  if (known.length === 0) return [];
+  if (OF_THE_BASELINE.includes(name) && countDistinct(examples.person, known) < FEWEST_FOR_BASELINE)
+    return [];
+  return [
+    { kind: 'circumstance', name, centre: CENTRED.includes(name) ? 0 : mean(take(values, known)), weight: 0 },
+  ];
 }
 
 /** Centred, and with no term for being there: that a window or photo exists says nothing by itself. */
 function streamTerm({ moments }: View, train: Rows, name: Stream): Term[] {
-  const scored = train.filter((row) => moments[row].latest[name]);
+  const scores = moments.latest[name] ?? [];
+  const scored = filterRows(train, (row) => scores[row]);
   if (scored.length === 0) return [];
-  const logOdds = Float64Array.from(scored, (row) =>
-    logOddsOf(Number(moments[row].latest[name]?.value)),
-  ).sort();
+  const logOdds = Float64Array.from(scored, (row) => logOddsOf(Number(scores[row]?.value))).sort();
   return [
     {
       kind: 'stream',
@@ -94,13 +90,6 @@ function streamTerm({ moments }: View, train: Rows, name: Stream): Term[] {
   ];
 }
 
-function distancesOf(terms: readonly Term[], moments: readonly Moment[], rows: Rows): Float64Array[] {
-  const all = terms.map(() => new Float64Array(rows.length));
-  for (let i = 0; i < rows.length; i++)
-    for (let j = 0; j < terms.length; j++) all[j][i] = distanceOf(terms[j], moments[rows[i]]);
-  return all;
-}
-
 function spreadOf(values: Float64Array): number {
   const centre = mean(values);
   let squares = 0;
@@ -108,24 +97,32 @@ function spreadOf(values: Float64Array): number {
   return Math.sqrt(squares / values.length);
 }
 
+function columnOf(term: Term, moments: Moments, ...sides: [train: Rows, test: Rows]): Design['columns'] {
+  const [train, test] = sides.map((rows) => distancesOf(term, moments, rows));
+  const spread = spreadOf(train);
+  if (!(spread > 1e-9)) return [];
+  const scale = 1 / spread;
+  for (const values of [train, test]) for (let i = 0; i < values.length; i++) values[i] *= scale;
+  return [{ term, train, test, spread }];
+}
+
 /** Only the terms that `uses` accepts are worked out. */
 export function designFor(view: View, train: Rows, test: Rows, uses: (term: Term) => boolean): Design {
   const { examples, moments, items, counts } = view;
-  const people = [...new Set(take(examples.person, train))];
+  const people = [...groupRows(train, examples.person).keys()];
   const terms = [
     ...answerTerms(
       items,
       people.map((person) => counts[person]),
     ),
-    ...[...OF_TIME, ...OF_HISTORY].flatMap((name) => circumstanceTerm(view, train, name)),
+    ...CIRCUMSTANCES.filter((name) => uses({ kind: 'circumstance', name, centre: 0, weight: 0 })).flatMap(
+      (name) => circumstanceTerm(view, train, name),
+    ),
     ...STREAMS.flatMap((name) => streamTerm(view, train, name)),
   ].filter(uses);
-  const [inTrain, inTest] = [train, test].map((rows) => distancesOf(terms, moments, rows));
   const numbers = new Map(people.map((person, index) => [person, index]));
   return {
-    columns: terms
-      .map((term, j) => ({ term, train: inTrain[j], test: inTest[j], spread: spreadOf(inTrain[j]) }))
-      .filter(({ spread }) => spread > 1e-9),
+    columns: terms.flatMap((term) => columnOf(term, moments, train, test)),
     labels: take(examples.label, train),
     person: train.map((row) => numbers.get(examples.person[row]) as number),
     tested: test.length,
@@ -145,7 +142,7 @@ export function fuse({ columns, labels, person, tested }: Design, uses: (term: T
   const knowsPeople = used.some(({ term }) => isOwnRate(term));
   const fitted = fitHierarchical(
     used.map(({ term, train, spread }) => ({
-      values: linearScores({ weights: [1 / spread], intercept: 0 }, [train]),
+      values: train,
       family: familyOf(term),
       // Twice the cigarettes are about twice the risk, which carries a model across the quit date.
       expected: isOwnRate(term) ? spread : 0,
@@ -155,16 +152,16 @@ export function fuse({ columns, labels, person, tested }: Design, uses: (term: T
   );
   // A new person's intercept is unknown, and averaging over it flattens the log-odds (Zeger et al., 1988).
   const flattening = 1 / Math.sqrt(1 + 0.346 * fitted.personVariance);
-  const weights = fitted.weights.map((weight, j) => (flattening * weight) / used[j].spread);
+  const weights = fitted.weights.map((weight) => flattening * weight);
   const intercept = flattening * fitted.intercept;
   const risks = (side: 'train' | 'test', count: number): Float64Array =>
-    linearScores({ weights: [0, ...weights], intercept }, [
+    calibrated({ weights: [0, ...weights], intercept }, [
       new Float64Array(count),
       ...used.map((own) => own[side]),
-    ]).map(riskFrom);
+    ]);
   return {
     intercept,
-    terms: used.map(({ term }, j) => ({ ...term, weight: weights[j] })),
+    terms: used.map(({ term, spread }, j) => ({ ...term, weight: weights[j] / spread })),
     train: risks('train', labels.length),
     test: risks('test', tested),
   };

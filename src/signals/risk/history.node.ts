@@ -1,6 +1,6 @@
 import { UnlitError } from '../../core/errors.ts';
 import type { RunHooks } from '../../core/progress.ts';
-import { countedPeople } from '../../core/text.ts';
+import { byText, countedPeople } from '../../core/text.ts';
 import { Clock } from '../../core/time.ts';
 import type { ReadOptions } from '../../study/options.ts';
 import { readMoments, type TimedRecord } from '../../study/records.node.ts';
@@ -38,8 +38,7 @@ const DECISION_POINTS = { required: ['participant', 'time'], optional: ['reason'
 
 /** What the surveys and decisions tables hold of one person. */
 interface Rows {
-  /** By content, so that a repeated row counts once, from when it first arrived. */
-  surveys: Map<string, SurveyFact>;
+  surveys: SurveyFact[];
   decisions: number[];
   /** The offset from UTC that their earliest row was written with. */
   written?: { time: number; offset: number };
@@ -52,7 +51,7 @@ async function readRows(
 ): Promise<Map<Participant, Rows>> {
   const all = new Map<Participant, Rows>();
   const rowsOf = ({ person, row, time }: TimedRecord): Rows => {
-    const own: Rows = all.get(person) ?? { surveys: new Map(), decisions: [] };
+    const own: Rows = all.get(person) ?? { surveys: [], decisions: [] };
     all.set(person, own);
     if (!person.clock && !(own.written && own.written.time <= time))
       own.written = { time, offset: row.time('time').offset ?? 0 };
@@ -66,18 +65,15 @@ async function readRows(
     );
     // The server calls every unprompted survey a report, and says in `after_event` whether it followed one.
     const isUnprompted = trigger === 'report' && namesEvents && !row.has('after_event');
-    const answers = reader.cellsIn(row);
-    const key = JSON.stringify([time, survey, answers]);
-    if (received < (surveys.get(key)?.received ?? Number.POSITIVE_INFINITY))
-      surveys.set(key, {
-        kind: 'survey',
-        time,
-        received,
-        prompt: row.text('prompt') || undefined,
-        trigger: isUnprompted ? undefined : trigger?.toLowerCase(),
-        survey,
-        answers,
-      });
+    surveys.push({
+      kind: 'survey',
+      time,
+      received,
+      prompt: row.text('prompt') || undefined,
+      trigger: isUnprompted ? undefined : trigger?.toLowerCase(),
+      survey,
+      answers: reader.cellsIn(row),
+    });
   });
   if (study.files.tables.decisions)
     await readMoments(await study.table('decisions', DECISION_POINTS), study.roster, (record) => {
@@ -94,10 +90,23 @@ function baselineOf({ baseline, places }: Participant): Cells {
   return { ...baseline, ...Object.fromEntries(numbers), ...places };
 }
 
+/** A repeated row counts once, from when it first arrived. Surveys of one instant go by content, not by the file's order. */
+function withoutRepeatedRows(surveys: SurveyFact[]): SurveyFact[] {
+  const contents = new Map<SurveyFact, string>();
+  const contentOf = (fact: SurveyFact): string => {
+    if (!contents.has(fact)) contents.set(fact, JSON.stringify([fact.survey, fact.answers]));
+    return contents.get(fact) as string;
+  };
+  const compare = (a: SurveyFact, b: SurveyFact): number =>
+    a.time - b.time || byText(contentOf(a), contentOf(b));
+  return surveys
+    .sort((a, b) => compare(a, b) || a.received - b.received)
+    .filter((fact, i) => i === 0 || compare(surveys[i - 1], fact) !== 0);
+}
+
 function historyOf(person: Participant, rows: Rows | undefined, study: Study): History {
   const outcome = outcomeIn(study.settings);
-  // Sorted by content, so that two surveys of one instant count in the same order however the file has them.
-  const surveys = [...(rows?.surveys ?? [])].sort(([a], [b]) => (a < b ? -1 : 1)).map(([, fact]) => fact);
+  const surveys = withoutRepeatedRows(rows?.surveys ?? []);
   const facts: Fact[] = [
     ...person.events.map((event) => ({ kind: 'event' as const, ...event })),
     ...surveys.flatMap((fact) => [fact, ...smokingToldBy(fact, outcome)]),

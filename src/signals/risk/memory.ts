@@ -89,31 +89,22 @@ function countDay({ days }: Memory, day: number, cigarettes: number): void {
   if (days.length > KEPT.days) days.shift();
 }
 
-function keepAnswers({ answers }: Memory, fact: SurveyFact): void {
-  for (const [item, cell] of Object.entries(fact.answers)) {
-    const given = answerIn(cell);
+function keepAnswers({ answers }: Memory, { time, answers: cells }: SurveyFact): void {
+  for (const item in cells) {
+    const given = answerIn(cells[item]);
     if (given === undefined || item === '__proto__') continue;
     const earlier = Object.hasOwn(answers, item) ? answers[item] : undefined;
     if (!earlier && Object.keys(answers).length >= KEPT.answers) continue;
-    const { sum = 0, count = 0 } = earlier ?? {};
     // Among numbers, "None" is how Python writes a missing value.
-    if (given === 'none' && count > 0) continue;
+    if (given === 'none' && earlier?.count) continue;
     const isCategory = typeof given === 'string';
-    const {
-      time,
-      value,
-      isCategory: was,
-    } = earlier && earlier.time > fact.time
-      ? earlier
-      : { time: fact.time, value: isCategory ? codeOf(given) : given, isCategory };
-    // Replaced and never changed, so that a shallow copy of `answers` is a snapshot.
-    answers[item] = {
-      time,
-      value,
-      isCategory: was,
-      sum: sum + (isCategory ? 0 : given),
-      count: count + Number(!isCategory),
-    };
+    const sum = (earlier?.sum ?? 0) + (isCategory ? 0 : given);
+    const count = (earlier?.count ?? 0) + Number(!isCategory);
+    // Replaced and never changed, so that the same object is the same answer.
+    answers[item] =
+      earlier && earlier.time > time
+        ? { ...earlier, sum, count }
+        : { time, value: isCategory ? codeOf(given) : given, isCategory, sum, count };
   }
 }
 

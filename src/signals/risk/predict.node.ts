@@ -10,7 +10,9 @@ import { withoutRepeats } from './dataset.node.ts';
 import { readHistories } from './history.node.ts';
 import { predictOptions } from './options.ts';
 import { POINT_PHRASES } from './points.ts';
-import { riskAt } from './score.ts';
+import { reasonsFor } from './reasons.ts';
+import { assess } from './score.ts';
+import { momentOf } from './terms.ts';
 import { walk } from './timeline.ts';
 
 export interface RiskScore {
@@ -41,9 +43,11 @@ export async function predict(
     hooks.onNote?.(`Not asked here, and so taken as average: ${allOf([...absent].map(quote))}.`);
   const rows = people.flatMap((history) =>
     Array.from(walk(history, history.points), ({ time, memory, latest }): RiskScore => {
-      const { risk, reasons } = riskAt(model, memory, history.subject, time, latest);
+      const { risk, distances } = assess(model, momentOf(memory, history.subject, time, latest));
       const row = { participant: history.id, time: isoTime(time), risk };
-      return explain ? { ...row, reasons: reasons.map(({ text }) => text).join(' ') } : row;
+      if (!explain) return row;
+      const reasons = reasonsFor(model.terms, distances);
+      return { ...row, reasons: reasons.map(({ text }) => text).join(' ') };
     }),
   );
   return { columns: ['participant', 'time', 'risk', ...(explain ? (['reasons'] as const) : [])], rows };

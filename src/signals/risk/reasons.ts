@@ -2,6 +2,7 @@
 import type { Term } from './card.ts';
 import type { Circumstance } from './circumstances.ts';
 import type { Cue, Reason, Stream } from './cues.ts';
+import type { AnswerTerm } from './terms.ts';
 
 const say = (cue: Cue, text: string): Reason => ({ cue, text });
 
@@ -50,7 +51,7 @@ const ITEMS: [RegExp, Wording][] = [
   [/^motivation$/, [undefined, say('motivation', 'You said that your motivation had dipped.')]],
 ];
 
-function ofAnswer(term: Extract<Term, { item: string }>, above: boolean): Reason {
+function ofAnswer(term: AnswerTerm, above: boolean): Reason {
   const known = term.kind === 'category' ? undefined : ITEMS.find(([name]) => name.test(term.item));
   const usual = known?.[1][above ? 0 : 1];
   if (usual) return usual;

@@ -5,9 +5,16 @@ import type { Latest, Score } from './cues.ts';
 import type { Memory } from './memory.ts';
 import { reasonsFor } from './reasons.ts';
 import { DAY_ONE_RULE } from './rule.ts';
-import { distanceOf, momentOf } from './terms.ts';
+import { distanceOf, type Moment, momentOf } from './terms.ts';
 
 export type { Subject };
+
+/** The risk at a moment, and the distances of the terms behind it. */
+export function assess({ intercept, terms }: Scorer, moment: Moment): { risk: number; distances: number[] } {
+  const distances = terms.map((term) => distanceOf(term, moment));
+  const logOdds = terms.reduce((total, { weight }, index) => total + weight * distances[index], intercept);
+  return { risk: riskFrom(logOdds), distances };
+}
 
 /** `memory` and `latest` must hold only what had been received by `time`. With no `scorer` it is the day-one rule. */
 export function riskAt(
@@ -17,9 +24,7 @@ export function riskAt(
   time: number,
   latest: Latest,
 ): Score {
-  const { intercept, terms } = scorer ?? DAY_ONE_RULE;
-  const moment = momentOf(memory, subject, time, latest);
-  const distances = terms.map((term) => distanceOf(term, moment));
-  const logOdds = terms.reduce((total, { weight }, index) => total + weight * distances[index], intercept);
-  return { risk: riskFrom(logOdds), fitted: scorer !== undefined, reasons: reasonsFor(terms, distances) };
+  const used = scorer ?? DAY_ONE_RULE;
+  const { risk, distances } = assess(used, momentOf(memory, subject, time, latest));
+  return { risk, fitted: scorer !== undefined, reasons: reasonsFor(used.terms, distances) };
 }

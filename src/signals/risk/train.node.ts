@@ -51,7 +51,7 @@ export async function train(
   hooks.onProgress?.(1);
 
   const { simulated } = study.settings;
-  const sawQuitting = examples.moments.some(({ circumstances }) => circumstances.has_quit);
+  const sawQuitting = examples.moments.circumstances.has_quit.includes(1);
   const card: RiskCard = {
     format: MODEL_FORMAT,
     unlit: VERSION,

@@ -80,7 +80,7 @@ test('a label counts late and told smoking, and silence is not abstinence', asyn
   expect(clockTimes(time)).toEqual(['01T08:00', '01T09:00', '01T10:00', '01T14:00']);
   expect([...label]).toEqual([0, 1, 0, 1]);
   expect(flow).toEqual({ points: 7, reporting: 1, silentDay: 2, events: 3 });
-  expect(moments[2].circumstances.smoked_lately).toBe(0);
+  expect(moments.circumstances.smoked_lately[2]).toBe(0);
 });
 
 test('bookkeeping, free text and rare categories do not become terms', async () => {

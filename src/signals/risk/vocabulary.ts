@@ -18,11 +18,12 @@ export function countAnswers({ facts }: History): AnswerCounts {
   const counts: AnswerCounts = new Map();
   for (const fact of facts) {
     if (fact.kind !== 'survey') continue;
-    for (const [item, cell] of Object.entries(fact.answers)) {
-      const answer = answerIn(cell);
+    for (const item in fact.answers) {
+      const answer = answerIn(fact.answers[item]);
       if (answer === undefined) continue;
       const own = counts.get(item) ?? new Map();
-      counts.set(item, own.set(answer, (own.get(answer) ?? 0) + 1));
+      if (own.size === 0) counts.set(item, own);
+      own.set(answer, (own.get(answer) ?? 0) + 1);
     }
   }
   return counts;
