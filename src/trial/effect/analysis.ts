@@ -105,7 +105,7 @@ export function analyse(points: Points, plan: Plan): Analysis {
   for (const [i, name] of names.entries()) refuseLate(points, randomised, name, columns[i]);
 
   const complete = (among: Rows): Rows =>
-    columns.reduce((kept, cells) => filterRows(kept, (row) => cells[row] !== undefined), among);
+    columns.reduce<Rows>((kept, cells) => filterRows(kept, (row) => cells[row] !== undefined), among);
   const answered = filterRows(randomised, (row) => !Number.isNaN(points.outcome[row]));
   const people = groupRows(complete(answered), points.person);
   const rows = concatRows([...people.values()]);
