@@ -15,11 +15,20 @@ export interface BinnedColumn {
   bins: Uint8Array;
 }
 
+/** Sorts in place, through the integers with the same bits, which V8 sorts three times as fast as floats. */
+function sortNumbers(values: Float32Array): Float32Array {
+  const bits = new Int32Array(values.buffer).sort();
+  // Negative floats run the other way.
+  bits.subarray(0, countBelow(bits, 0)).reverse();
+  return values;
+}
+
 function edgesOf(sorted: Float32Array): number[] {
-  const distinct = sorted.filter((value, i) => i === 0 || value !== sorted[i - 1]);
+  const distinct: number[] = [];
+  for (let i = 0; i < sorted.length; i++) if (i === 0 || sorted[i] !== sorted[i - 1]) distinct.push(sorted[i]);
   const lows =
     distinct.length <= MISSING_BIN
-      ? [...distinct]
+      ? distinct
       : Array.from(
           { length: MISSING_BIN - 1 },
           (_, b) => sorted[Math.floor(((b + 1) * sorted.length) / MISSING_BIN)],
@@ -31,25 +40,32 @@ function edgesOf(sorted: Float32Array): number[] {
   });
 }
 
+/** `edges` is padded to `BINS` with infinities. Without branches, as no processor could predict them. */
+function binOf(edges: Float64Array, value: number): number {
+  let bin = 0;
+  for (let step = BINS >> 1; step > 0; step >>= 1) bin += step & -Number(edges[bin + step - 1] < value);
+  return bin;
+}
+
 /** Cuts each column at its quantiles, and leaves out the columns that never vary. */
 export function binColumns({ rows, columns, values }: Matrix): BinnedColumn[] {
   const binned: BinnedColumn[] = [];
+  const own = new Float32Array(rows);
   const present = new Float32Array(rows);
   for (let column = 0; column < columns; column++) {
     let count = 0;
     for (let row = 0; row < rows; row++) {
-      const value = values[row * columns + column];
-      if (!Number.isNaN(value)) present[count++] = value;
+      own[row] = values[row * columns + column];
+      if (!Number.isNaN(own[row])) present[count++] = own[row];
     }
-    const sampled = Math.min(count, SAMPLE_ROWS);
-    const sample = new Float32Array(sampled).map((_, i) => present[Math.floor((i * count) / sampled)]);
-    const edges = edgesOf(sample.sort());
+    const sample = new Float32Array(Math.min(count, SAMPLE_ROWS));
+    for (let i = 0; i < sample.length; i++) sample[i] = present[Math.floor((i * count) / sample.length)];
+    const edges = edgesOf(sortNumbers(sample));
     if (edges.length === 0 && (count === 0 || count === rows)) continue;
+    const padded = new Float64Array(BINS).fill(Number.POSITIVE_INFINITY);
+    padded.set(edges);
     const bins = new Uint8Array(rows);
-    for (let row = 0; row < rows; row++) {
-      const value = values[row * columns + column];
-      bins[row] = Number.isNaN(value) ? MISSING_BIN : countBelow(edges, value);
-    }
+    for (let row = 0; row < rows; row++) bins[row] = Number.isNaN(own[row]) ? MISSING_BIN : binOf(padded, own[row]);
     binned.push({ column, edges, bins });
   }
   return binned;

@@ -1,8 +1,9 @@
-import { logit, mean, type Numbers, range, sigmoid } from '../core/numbers.ts';
+import { logit, mean, type Numbers, sigmoid } from '../core/numbers.ts';
 import type { Random } from '../core/random.ts';
 import { binColumns } from './bins.ts';
 import type { Matrix } from './matrix.ts';
-import { addTreeScores, growTree, type Tree, type TreeSettings } from './tree.ts';
+import { addTreeScores, type Tree } from './tree.ts';
+import { type Draw, type TreeSettings, treeGrower } from './tree-growing.ts';
 
 export interface BoostingSettings extends TreeSettings {
   /** The share of the columns, and of the rows, that each tree sees. */
@@ -34,20 +35,27 @@ export function* boost(
     Math.min(columns.length, 4),
     Math.round(columns.length * settings.columnShare),
   );
-  const everyRow = range(data.rows);
-  const scores = new Float64Array(data.rows);
+  const baseRate = logit(mean(labels));
+  const scores = new Float64Array(data.rows).fill(baseRate);
   const derivatives = new Float64Array(2 * data.rows);
-  let tree: Tree = logit(mean(labels));
-  for (;;) {
-    yield tree;
-    addTreeScores(tree, data, scores);
-    const rows = everyRow.filter(() => random.chance(settings.rowShare));
-    for (const row of rows) {
-      const probability = sigmoid(scores[row]);
-      derivatives[2 * row] = probability - labels[row];
-      derivatives[2 * row + 1] = probability * (1 - probability);
+  const grow = treeGrower(scores, derivatives, columnsPerTree, settings);
+  const order = new Int32Array(data.rows);
+  const draw = (): Draw => {
+    let drawn = 0;
+    for (let row = 0; row < data.rows; row++) {
+      if (random.chance(settings.rowShare)) {
+        order[drawn++] = row;
+        const probability = sigmoid(scores[row]);
+        derivatives[2 * row] = probability - labels[row];
+        derivatives[2 * row + 1] = probability * (1 - probability);
+      } else order[data.rows - 1 - row + drawn] = row;
     }
-    tree = growTree(random.shuffle(columns).slice(0, columnsPerTree), rows, derivatives, settings);
+    return { rows: order.subarray(0, drawn), rest: order.subarray(drawn) };
+  };
+  yield baseRate;
+  for (;;) {
+    const rows = draw();
+    yield grow(random.shuffle(columns).slice(0, columnsPerTree), rows);
   }
 }
 
