@@ -2,13 +2,13 @@ import { existsSync } from 'node:fs';
 import type { z } from 'zod';
 import { UnlitError } from '../core/errors.ts';
 import { parseOptions } from '../core/options.ts';
-import { checkWritable, writeFolder } from '../core/output.node.ts';
+import { checkWritable, type Files, withScratch, writeFolder } from '../core/output.node.ts';
 import type { RunHooks } from '../core/progress.ts';
 import { simulatedForum } from '../simulate/forum.ts';
 import { type Simulation, simulateOptions } from '../simulate/options.ts';
 import { simulatedPhotos } from '../simulate/photos.node.ts';
 import { simulatedFiles } from '../simulate/study.ts';
-import { simulatedTrial } from '../simulate/trial/files.ts';
+import { simulatedTrial } from '../simulate/trial/files.node.ts';
 import { listFolder } from '../study/folder.node.ts';
 import { readSettings } from '../study/settings.node.ts';
 import { splitHooks } from './hooks.ts';
@@ -37,13 +37,15 @@ export async function simulate(options: SimulateOptions): Promise<Simulation> {
     throw new UnlitError('usage', 'In a trial, people quit.', 'Give --after-days of 1 or more.');
   const others = simulation.trial ? { ...simulation, photoDays: 0, members: 0 } : simulation;
   // An earlier simulation in this folder may have been of the other kind.
-  const files = {
+  const filesWith = (scratch: string): Files => ({
     'sensors.csv': null,
     'decisions.csv': null,
-    ...(simulation.trial ? simulatedTrial : simulatedFiles)(simulation, hooks.onProgress),
+    ...(simulation.trial
+      ? simulatedTrial(simulation, scratch, hooks.onProgress)
+      : simulatedFiles(simulation, hooks.onProgress)),
     ...simulatedPhotos(others),
     ...simulatedForum(others),
-  };
-  await writeFolder(out, files, hooks.signal);
+  });
+  await withScratch(out, (scratch) => writeFolder(out, filesWith(scratch), hooks.signal));
   return simulation;
 }

@@ -41,3 +41,12 @@ test('a traveller changes zone at the moment given', () => {
 test('an unknown zone is named', () => {
   expect(() => zoneNamed('Mars/Olympus')).toThrow('"Mars/Olympus" is not a time zone');
 });
+
+test('isoTime is Date’s own text, without zero milliseconds, in any order of times', () => {
+  const near = fc.tuple(fc.integer({ min: -5000, max: 5000 }), fc.constantFrom(0, 0, 0, 7, 0.5));
+  const agrees = (start, steps) => {
+    for (const instant of steps.map(([seconds, rest]) => 1000 * (start + seconds) + rest))
+      expect(isoTime(instant)).toBe(new Date(instant).toISOString().replace('.000Z', 'Z'));
+  };
+  fc.assert(fc.property(fc.integer(), fc.array(near), agrees), { seed: 1 });
+});

@@ -92,8 +92,17 @@ export class Clock {
   }
 }
 
+const TWO_DIGITS = Array.from({ length: 60 }, (_, value) => String(value).padStart(2, '0'));
+/** `toISOString` takes most of a microsecond, and tables hold many times of one hour in a row. */
+let latest = { hour: Number.NaN, text: '' };
+
 export function isoTime(instant: number): string {
-  return new Date(instant).toISOString().replace('.000Z', 'Z');
+  const hour = Math.floor(instant / HOUR);
+  const seconds = (instant - hour * HOUR) / SECOND;
+  if (!Number.isInteger(seconds)) return new Date(instant).toISOString().replace('.000Z', 'Z');
+  if (hour !== latest.hour)
+    latest = { hour, text: new Date(instant).toISOString().slice(0, -'00:00.000Z'.length) };
+  return `${latest.text}${TWO_DIGITS[Math.floor(seconds / 60)]}:${TWO_DIGITS[seconds % 60]}Z`;
 }
 
 export function isoDate(day: number): string {

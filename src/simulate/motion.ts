@@ -41,7 +41,7 @@ function direction(random: Random): number[] {
 }
 
 function isWithin(spans: readonly Span[], time: number): boolean {
-  return spans.some(([from, until]) => time >= from && time < until);
+  return spans.some((span) => time >= span[0] && time < span[1]);
 }
 
 /**
@@ -78,12 +78,11 @@ export function* simulateMotion(
         : undefined;
     const shake = person.vigour * Math.hypot(bout.activity.shake, extra?.shake ?? 0);
     const turn = person.vigour * Math.hypot(bout.activity.turn, extra?.turn ?? 0);
-    const values = [
-      ...bout.down.map((part) => random.normal(GRAVITY * part, shake)),
-      ...bout.down.map(() => random.normal(0, turn)),
-      ...bout.north.map((part) => random.normal(EARTH_FIELD * part, 0.5 + 6 * turn)),
-      bout.lux * Math.exp(random.normal(0, 0.1)),
-    ];
+    const values: number[] = [];
+    for (const part of bout.down) values.push(random.normal(GRAVITY * part, shake));
+    for (const _ of bout.down) values.push(random.normal(0, turn));
+    for (const part of bout.north) values.push(random.normal(EARTH_FIELD * part, 0.5 + 6 * turn));
+    values.push(bout.lux * Math.exp(random.normal(0, 0.1)));
     for (const channel of absent) values[channel] = Number.NaN;
     if (!isWithin(day.gaps, time)) yield [time, values];
   }

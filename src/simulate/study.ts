@@ -8,13 +8,26 @@ import { type Person, simulatePerson } from './person.ts';
 
 /** Thousandths for acceleration and rotation, tenths for the magnetic field and light. */
 const PRECISION = CHANNELS.map((name) => (/^(acc|gyro)/.test(name) ? 1000 : 10));
+const KEPT_CELLS = 30_000;
+/** By precision, the cells of all but the largest values, as printing a number costs more than drawing it. */
+const printed = new Map(
+  [1000, 10].map((precision) => [precision, new Array<string>(2 * KEPT_CELLS).fill('')]),
+);
+const PRINTED = PRECISION.map((precision) => printed.get(precision) as string[]);
+
+function cellOf(value: number, channel: number): string {
+  if (Number.isNaN(value)) return ',';
+  const units = Math.round(value * PRECISION[channel]);
+  if (Math.abs(units) >= KEPT_CELLS) return `,${units / PRECISION[channel]}`;
+  PRINTED[channel][units + KEPT_CELLS] ||= `,${units / PRECISION[channel]}`;
+  return PRINTED[channel][units + KEPT_CELLS];
+}
 
 function* sensorLines(person: Person, day: Day, seed: number): Generator<string> {
   for (const [time, values] of simulateMotion(person, day, seed)) {
-    const cells = values.map((value, i) =>
-      Number.isNaN(value) ? '' : Math.round(value * PRECISION[i]) / PRECISION[i],
-    );
-    yield `${person.id},${isoTime(time)},${cells}`;
+    let line = `${person.id},${isoTime(time)}`;
+    for (let channel = 0; channel < values.length; channel++) line += cellOf(values[channel], channel);
+    yield line;
   }
 }
 

@@ -1,5 +1,8 @@
+import { appendFileSync, createReadStream } from 'node:fs';
+import { join } from 'node:path';
 import { stringify } from 'yaml';
-import { csvCell, inPieces } from '../../core/csv.ts';
+import { csvCell } from '../../core/csv.ts';
+import type { Files } from '../../core/output.node.ts';
 import { isoTime } from '../../core/time.ts';
 import { answerColumns, heavinessOfSmoking } from '../../trial/answers.ts';
 import { armAt } from '../../trial/support/arms.ts';
@@ -34,33 +37,28 @@ function eventRows({ records }: Course): Row[] {
   );
 }
 
-/** The files of a simulated trial, each made as it is read. */
+/** Returns a function from one person's rows to their CSV, which begins with the header the first time. */
+function tableWriter(): (id: string, rows: Row[]) => string {
+  let columns: string[] | undefined;
+  return (id, rows) => {
+    if (rows.length === 0) return '';
+    const header = columns ? '' : `participant,${Object.keys(rows[0])}\n`;
+    columns ??= Object.keys(rows[0]);
+    const names = columns;
+    return header + rows.map((row) => `${id},${names.map((name) => cell(row[name]))}\n`).join('');
+  };
+}
+
+/** The files of a simulated trial, to be read in order. Each life is lived once, and the other tables wait in `scratch`. */
 export function simulatedTrial(
   simulation: Simulation,
+  scratch: string,
   onProgress?: (share: number) => void,
-): Record<string, Iterable<string>> {
+): Files {
   const protocol = simulatedProtocol(simulation);
   const items = Object.values(protocol.surveys).flatMap((survey) => survey.items);
   const armOf = (index: number): ReturnType<typeof armAt> | null =>
     simulation.controlArm ? armAt(simulation.seed, index) : null;
-  // Living each life again for each table keeps memory flat.
-  const lived = (quitter: Quitter, index: number): Course =>
-    courseOf(quitter, protocol, armOf(index), simulation.seed);
-  function* table(
-    rowsOf: (quitter: Quitter, index: number) => Row[],
-    report?: typeof onProgress,
-  ): Generator<string> {
-    let columns: string[] | undefined;
-    for (let index = 0; index < simulation.people; index++) {
-      const quitter = new Quitter(index, simulation, protocol);
-      for (const row of rowsOf(quitter, index)) {
-        if (!columns) yield `participant,${Object.keys(row)}`;
-        columns ??= Object.keys(row);
-        yield `${quitter.person.id},${columns.map((column) => cell(row[column]))}`;
-      }
-      report?.((index + 1) / simulation.people);
-    }
-  }
   const surveyRows = ({ records }: Course): Row[] =>
     records.flatMap((own) =>
       own.kind === 'answers'
@@ -84,11 +82,27 @@ export function simulatedTrial(
     hsi: heavinessOfSmoking(baseline),
     ...answerColumns(protocol.baseline, baseline),
   });
+  function* decisions(): Generator<string> {
+    const [people, events, surveys, points] = Array.from({ length: 4 }, tableWriter);
+    for (let index = 0; index < simulation.people; index++) {
+      const quitter = new Quitter(index, simulation, protocol);
+      const { id } = quitter.person;
+      appendFileSync(join(scratch, 'participants'), people(id, [personRow(quitter, index)]));
+      const course = courseOf(quitter, protocol, armOf(index), simulation.seed);
+      appendFileSync(join(scratch, 'events'), events(id, eventRows(course)));
+      appendFileSync(join(scratch, 'surveys'), surveys(id, surveyRows(course)));
+      yield points(id, decisionRows(course));
+      onProgress?.((index + 1) / simulation.people);
+    }
+  }
+  async function* waiting(name: string): AsyncGenerator<Uint8Array> {
+    yield* createReadStream(join(scratch, name));
+  }
   return {
     'study.yaml': [stringify({ ...protocol, simulation })],
-    'participants.csv': inPieces(table((quitter, index) => [personRow(quitter, index)])),
-    'events.csv': inPieces(table((quitter, index) => eventRows(lived(quitter, index)))),
-    'surveys.csv': inPieces(table((quitter, index) => surveyRows(lived(quitter, index)))),
-    'decisions.csv': inPieces(table((quitter, index) => decisionRows(lived(quitter, index)), onProgress)),
+    'decisions.csv': decisions(),
+    'participants.csv': waiting('participants'),
+    'events.csv': waiting('events'),
+    'surveys.csv': waiting('surveys'),
   };
 }
