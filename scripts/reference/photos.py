@@ -41,7 +41,7 @@ def association_case():
     y = (0.4 * x + random.normal(size=25)).round(2)
     r, p = stats.pearsonr(x, y)
     entropy = stats.entropy(np.unique(places, return_counts=True)[1], base=2)
-    return dict(places=places, labels=labels, entropy=entropy, information=metrics.mutual_info_score(places, labels) / np.log(2), x=x, y=y, r=r, p=p)
+    return dict(places=places, labels=labels, entropy=entropy, information=metrics.mutual_info_score(places, labels) / np.log(2), x=x, y=y, r=r, p=p, rounded_rho=stats.spearmanr(np.floor(x), y).statistic)
 
 
 def projection_case():

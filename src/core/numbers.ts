@@ -33,6 +33,13 @@ export function concatRows(parts: readonly Rows[]): Rows {
   return joined;
 }
 
+/** Runs of `size` items, the last perhaps shorter. */
+export function inParts<Item>(items: readonly Item[], size: number): Item[][] {
+  return Array.from({ length: Math.ceil(items.length / size) }, (_, part) =>
+    items.slice(part * size, (part + 1) * size),
+  );
+}
+
 /** Groups in the order in which their keys first appear. */
 export function groupRows(rows: Rows, keys: Numbers): Map<number, Rows> {
   const groups = new Map<number, number[]>();

@@ -1,5 +1,6 @@
-import { mean, type Numbers, sum } from '../core/numbers.ts';
+import { countBelow, mean, type Numbers, sum, take } from '../core/numbers.ts';
 import type { Random } from '../core/random.ts';
+import { dot } from '../learners/matrix.ts';
 
 const PERMUTATIONS = 2000;
 
@@ -22,15 +23,19 @@ export interface Correlation {
   count: number;
 }
 
+function knownPairs(xs: Numbers, ys: Numbers): number[] {
+  return Array.from(xs, (_, i) => i).filter((i) => Number.isFinite(xs[i] + ys[i]));
+}
+
 /** Pearson's correlation of the pairs in which both values are known. NaN for fewer than 5. */
 export function correlation(xs: Numbers, ys: Numbers, random: Random): Correlation {
-  const known = Array.from(xs, (_, i) => i).filter((i) => Number.isFinite(xs[i] + ys[i]));
+  const known = knownPairs(xs, ys);
   const [x, y] = [xs, ys].map((values) => {
     const centre = mean(known.map((i) => values[i]));
     const length = Math.sqrt(sum(known.map((i) => (values[i] - centre) ** 2)));
     return known.map((i) => (length > 1e-12 ? (values[i] - centre) / length : Number.NaN));
   });
-  const product = (): number => sum(x.map((value, i) => value * y[i]));
+  const product = (): number => dot(x, y);
   const r = known.length < 5 ? Number.NaN : product();
   let asLarge = 1;
   for (let round = 0; round < PERMUTATIONS; round++) {
@@ -38,4 +43,14 @@ export function correlation(xs: Numbers, ys: Numbers, random: Random): Correlati
     if (Math.abs(product()) >= Math.abs(r) - 1e-12) asLarge++;
   }
   return { r, p: Number.isNaN(r) ? r : asLarge / (PERMUTATIONS + 1), count: known.length };
+}
+
+/** Spearman's: the same of their ranks, where tied values share the mean of theirs. */
+export function rankCorrelation(xs: Numbers, ys: Numbers, random: Random): Correlation {
+  const [x, y] = [xs, ys].map((all) => {
+    const values = take(all, knownPairs(xs, ys));
+    const [rising, falling] = [values.toSorted(), values.map((value) => -value).sort()];
+    return values.map((value) => countBelow(rising, value) - countBelow(falling, -value));
+  });
+  return correlation(x, y, random);
 }

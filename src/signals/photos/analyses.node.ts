@@ -1,6 +1,13 @@
-import { groupRows, mean, median, type Rows, take } from '../../core/numbers.ts';
+import { groupRows, mean, median, type Rows, range, take } from '../../core/numbers.ts';
 import { Random } from '../../core/random.ts';
-import { type Correlation, correlation, entropy, mutualInformation } from '../../evaluation/association.ts';
+import type { PhotoLabel } from '../../core/records.ts';
+import {
+  type Correlation,
+  correlation,
+  entropy,
+  mutualInformation,
+  rankCorrelation,
+} from '../../evaluation/association.ts';
 import { countDistinct } from '../../evaluation/examples.ts';
 import { auc } from '../../evaluation/ranking.ts';
 import type { Dataset } from './dataset.node.ts';
@@ -73,6 +80,35 @@ export function locationRelations(
       new Random(seed, key),
     );
   return { entropy: against('entropy'), information: against('information') };
+}
+
+/** On the photos that no cigarette prompted. Undefined where those are all of them, or of one class. */
+export function aucOnPrompts({ photos }: Dataset, tested: Tested, model: string): number | undefined {
+  const prompted = tested.rows.filter((row) => !photos[row].ofReport);
+  const found = prompted.length < tested.rows.length ? aucOf(tested, model, prompted) : Number.NaN;
+  return Number.isNaN(found) ? undefined : found;
+}
+
+/** For each other output, whether the people on whom the model does well at `output` are those on whom it does well at that. */
+export function agreementWith(
+  { outputs, data }: Dataset,
+  byOutput: Tested[],
+  output: number,
+  model: string,
+  seed: number,
+): Partial<Record<PhotoLabel, Correlation>> {
+  const people = [...new Set(data.person)];
+  const aucs = byOutput.map((tested) => {
+    const own = groupRows(tested.rows, data.person);
+    return people.map((person) => aucOf(tested, model, own.get(person) ?? range(0)));
+  });
+  const against = (other: number): Correlation => {
+    const [first, second] = [Math.min(output, other), Math.max(output, other)];
+    return rankCorrelation(aucs[first], aucs[second], new Random(seed, 'agreement', first, second));
+  };
+  return Object.fromEntries(
+    outputs.flatMap((name, other) => (other === output ? [] : [[name, against(other)]])),
+  );
 }
 
 /** AUC on new people after personalising on their first photos. Every point is tested on the same later ones. */

@@ -1,4 +1,4 @@
-import { groupRows, mean, type Rows, range, sigmoid, take } from '../../core/numbers.ts';
+import { countBelow, groupRows, mean, type Rows, range, sigmoid, take } from '../../core/numbers.ts';
 import { DAY, HOUR } from '../../core/time.ts';
 import { fitRates } from '../../learners/rates.ts';
 import type { Photo } from '../../study/photos.node.ts';
@@ -32,15 +32,19 @@ export function ownRateBaseline(
   train: Rows,
 ): (row: number) => number {
   const usual = mean([...take(labels, train).filter((label) => label >= 0), 0, 1]);
-  const answered = groupRows(
-    range(photos.length).filter((row) => labels[row] >= 0),
-    person,
+  const answered = range(photos.length)
+    .filter((row) => labels[row] >= 0)
+    .sort((a, b) => photos[a].received - photos[b].received);
+  const histories = new Map(
+    Array.from(groupRows(answered, person), ([own, rows]) => {
+      const positives = [0];
+      for (const row of rows) positives.push(positives[positives.length - 1] + labels[row]);
+      return [own, { arrivals: Array.from(rows, (row) => photos[row].received), positives }];
+    }),
   );
   return (row) => {
-    const earlier = take(
-      labels,
-      answered.get(person[row])?.filter((other) => photos[other].received < photos[row].time) ?? [],
-    );
-    return (earlier.reduce((a, b) => a + b, 0) + PRIOR_PHOTOS * usual) / (earlier.length + PRIOR_PHOTOS);
+    const { arrivals, positives } = histories.get(person[row]) ?? { arrivals: [], positives: [0] };
+    const earlier = countBelow(arrivals, photos[row].time);
+    return (positives[earlier] + PRIOR_PHOTOS * usual) / (earlier + PRIOR_PHOTOS);
   };
 }

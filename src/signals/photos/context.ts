@@ -40,7 +40,7 @@ function minutesSinceCigarette({ person, time }: Occasion): number {
   return last ? (time - last.time) / MINUTE : Number.NaN;
 }
 
-/** Every column that is known for any photo. `location` is never one. */
+/** Every column that is known for any photo, other than the participant's. `location` is never one. */
 export function contextColumns(photos: readonly Occasion[]): ContextColumn[] {
   const column = (
     name: string,
@@ -64,8 +64,25 @@ export function contextColumns(photos: readonly Occasion[]): ContextColumn[] {
       column(name, 'time', ({ wall }) => Math.floor((wall % DAY) / (6 * HOUR)) === part),
     ),
     column('weekend', 'time', ({ wall }) => new Date(wall).getUTCDay() % 6 === 0),
-    ...people.map((own, index) => column(`person_${index}`, 'participant', ({ person }) => person === own)),
   ].filter(({ values }) => values.some(Number.isFinite));
+}
+
+/** Those of `groups`. The indicator for each person is made only now, as it grows with people times photos. */
+export function columnsIn(
+  { context, person }: { context: readonly ContextColumn[]; person: Int32Array },
+  groups: readonly Group[],
+): ContextColumn[] {
+  const people = groups.includes('participant') ? [...new Set(person)] : [];
+  return [
+    ...context.filter(({ group }) => groups.includes(group)),
+    ...people.map(
+      (own): ContextColumn => ({
+        name: `person_${own}`,
+        group: 'participant',
+        values: new Float64Array(person).map((other) => Number(other === own)),
+      }),
+    ),
+  ];
 }
 
 /** Leaves out the columns that do not vary in training. */
@@ -89,8 +106,8 @@ export function encodeContext(
   const values = new Float32Array(count * scales.length);
   scales.forEach(({ name, mean: centre, scale }, j) => {
     const found = columns.find((column) => column.name === name)?.values ?? [];
-    for (const [row, value] of found.entries())
-      values[row * scales.length + j] = (value - centre) * scale || 0;
+    for (let row = 0; row < found.length; row++)
+      values[row * scales.length + j] = (found[row] - centre) * scale || 0;
   });
   return { rows: count, columns: scales.length, values };
 }

@@ -142,7 +142,7 @@ export function evaluate(
     );
     const results = dataset.outputs.map((___, output) => {
       const [newPeople, personalised] = tested.map((byOutput) =>
-        resultOf(dataset, byOutput[output], models, named[0], settings.seed),
+        resultOf(dataset, byOutput, output, models, named[0], settings.seed),
       );
       return {
         newPeople,

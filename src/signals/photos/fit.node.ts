@@ -8,7 +8,7 @@ import { type Fold, groupedFolds, randomFolds } from '../../evaluation/splits.ts
 import { columnOf } from '../../learners/matrix.ts';
 import type { Projection } from '../../learners/projection.ts';
 import type { WorkHooks } from '../signal.node.ts';
-import { encodeContext, GROUPS, type Group } from './context.ts';
+import { columnsIn, encodeContext, GROUPS, type Group } from './context.ts';
 import type { Dataset } from './dataset.node.ts';
 import type { HeadSettings } from './head.ts';
 import { tuneOutputs } from './held-out.ts';
@@ -51,9 +51,9 @@ export type Fitted = FittedVariant & { tunedBlocks?: number; losses?: number[] }
 export function variantFor({ data }: Dataset, name: string, known: boolean): Variant {
   const personal: Group[] = new Set(data.person).size < FEWEST_FOR_BASELINE ? ['demographics', 'places'] : [];
   const has = (group: Group): boolean =>
-    data.context.some((column) => column.group === group) &&
-    !personal.includes(group) &&
-    (known || group !== 'participant');
+    group === 'participant'
+      ? known
+      : data.context.some((column) => column.group === group) && !personal.includes(group);
   return {
     name,
     groups: GROUPS.filter((group) => group === 'image' || (name !== 'image-only' && has(group))),
@@ -116,7 +116,7 @@ async function fineTuned(
     headWeights: start.firstInnerWeights,
     dropout: start.settings.dropout,
     paths: photos.map(({ path }) => path),
-    context: encodeContext(data.context, start.context, photos.length),
+    context: encodeContext(columnsIn(data, task.variants[0].groups), start.context, photos.length),
     labels: data.labels,
     train: task.inner[0].train,
     score: [task.inner[0].test, task.target],

@@ -2,6 +2,7 @@ import { groupRows, mean, type Rows, range, sigmoid, sum } from '../../core/numb
 import { calibrated, fitCalibration } from '../../evaluation/calibration.ts';
 import { logLoss } from '../../evaluation/metrics.ts';
 import { auc } from '../../evaluation/ranking.ts';
+import type { Linear } from '../../learners/logistic.ts';
 import type { Matrix } from '../../learners/matrix.ts';
 import { type ConfirmedSight, fitPersonal, personalLogOdds, type Sight } from './personal.ts';
 import { sightIn } from './sight.ts';
@@ -66,29 +67,38 @@ export function confirmedByPerson(
   );
 }
 
+interface Calibrated {
+  scores: Float64Array;
+  truth: Float64Array;
+  calibration: Linear;
+}
+
+/** Undefined if the photos with this label are of one class. */
 function calibrate(
   { rows, logOdds }: Omit<Scored, 'embedding'>,
   labels: Matrix,
   output: number,
-): OutputTuning & { loss: number } {
+): Calibrated | undefined {
   const known = range(rows.length).filter((i) => labels.values[rows[i] * labels.columns + output] >= 0);
   const truth = new Float64Array(known).map((i) => labels.values[rows[i] * labels.columns + output]);
   const scores = new Float64Array(known).map((i) => logOdds.values[i * logOdds.columns + output]);
-  if (new Set(truth).size < 2) return { ...UNTUNED, loss: 0 };
-  const calibration = fitCalibration([scores], truth);
-  const loss = logLoss(calibrated(calibration, [scores]), truth);
-  return {
-    ...UNTUNED,
-    slope: calibration.weights[0],
-    intercept: calibration.intercept,
-    heldOutAuc: auc(scores, truth),
-    loss,
-  };
+  if (!truth.includes(0) || !truth.includes(1)) return undefined;
+  return { scores, truth, calibration: fitCalibration([scores], truth) };
+}
+
+function tuningFrom({ scores, truth, calibration: { weights, intercept } }: Calibrated): OutputTuning {
+  return { ...UNTUNED, slope: weights[0], intercept, heldOutAuc: auc(scores, truth) };
 }
 
 /** The log loss that remains after calibration, so that an output with no signal sways no choice. */
 export function heldOutLoss(scored: Omit<Scored, 'embedding'>, labels: Matrix): number {
-  return sum(Array.from({ length: labels.columns }, (_, output) => calibrate(scored, labels, output).loss));
+  const outputs = Array.from(
+    { length: labels.columns },
+    (_, output) => calibrate(scored, labels, output) ?? [],
+  ).flat();
+  return sum(
+    outputs.map(({ scores, truth, calibration }) => logLoss(calibrated(calibration, [scores]), truth)),
+  );
 }
 
 /** The variance under which each person's earlier photos best foretell their later ones. */
@@ -116,7 +126,8 @@ export function tuneOutputs(
   personalises: boolean,
 ): OutputTuning[] {
   return Array.from({ length: labels.columns }, (_, output) => {
-    const { loss: __, ...tuning } = calibrate(heldOut, labels, output);
+    const found = calibrate(heldOut, labels, output);
+    const tuning = found ? tuningFrom(found) : UNTUNED;
     if (!personalises) return tuning;
     return {
       ...tuning,

@@ -1,5 +1,5 @@
 import { UnlitError } from '../../core/errors.ts';
-import { range } from '../../core/numbers.ts';
+import { inParts } from '../../core/numbers.ts';
 import { Progress, type RunHooks } from '../../core/progress.ts';
 import { counted, quoteIfOdd } from '../../core/text.ts';
 import { type Matrix, takeRows } from '../../learners/matrix.ts';
@@ -24,12 +24,10 @@ export async function lookAtAll(
 ): Promise<(Look | string)[]> {
   const progress = new Progress(hooks.onProgress);
   const size = Math.min(MOST_PHOTOS_A_TASK, Math.ceil(paths.length / FEWEST_TASKS)) || 1;
-  const all = range(paths.length);
-  const parts = Array.from({ length: Math.ceil(paths.length / size) }, (_, part) => {
-    const rows = all.subarray(part * size, (part + 1) * size);
+  const parts = inParts([...paths.keys()], size).map((rows) => {
     const task = {
       ...extras,
-      paths: Array.from(rows, (row) => paths[row]),
+      paths: rows.map((row) => paths[row]),
       context: extras.context && takeRows(extras.context, rows),
     };
     return crew.run('look', task, rows.length, progress.reserve(rows.length));

@@ -20,6 +20,10 @@ export interface OutputResult extends Summary {
   ablation: Record<string, number>;
   locations: LocationResult[];
   relations: Record<'entropy' | 'information', Correlation>;
+  /** Spearman's correlation of each person's AUC with theirs on each other output. */
+  agreement: Partial<Record<PhotoLabel, Correlation>>;
+  /** Without the photos taken at a cigarette. */
+  aucOnPrompts?: number;
 }
 
 export interface PhotoMetrics extends Metrics {

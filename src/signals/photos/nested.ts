@@ -5,7 +5,14 @@ import { type Matrix, takeRows } from '../../learners/matrix.ts';
 import { fitProjection, type Projection, project } from '../../learners/projection.ts';
 import type { Weights } from '../../neural/network.ts';
 import type { Runtime } from '../../neural/runtime.ts';
-import { type ContextColumn, type ContextScale, encodeContext, fitContext, type Group } from './context.ts';
+import {
+  type ContextColumn,
+  type ContextScale,
+  columnsIn,
+  encodeContext,
+  fitContext,
+  type Group,
+} from './context.ts';
 import { type HeadData, type HeadSettings, HeadTrainer } from './head.ts';
 import { heldOutLoss, type OutputTuning, type Scored, tuneOutputs } from './held-out.ts';
 
@@ -111,16 +118,14 @@ export async function fitNested(
   const fitted: FittedVariant[] = [];
 
   for (const { name, groups } of variants) {
-    const context = fitContext(
-      data.context.filter(({ group }) => groups.includes(group)),
-      train,
-    );
+    const columns = columnsIn(data, groups);
+    const context = fitContext(columns, train);
     const sees = groups.includes('image');
     // A head needs some input, so one with no image and no context gets a column of zeros.
     const embedding = sees ? image : { rows: image.rows, columns: 1, values: new Float32Array(image.rows) };
     const headData: HeadData = {
       embedding,
-      context: encodeContext(data.context, context, features.rows),
+      context: encodeContext(columns, context, features.rows),
       labels,
     };
     const chosen = fitted[0]?.settings;

@@ -59,7 +59,6 @@ test('time since the last cigarette counts neither the one in the photo nor one 
     afternoon: 1,
     evening: 0,
     weekend: 1,
-    person_0: 1,
   });
 });
 

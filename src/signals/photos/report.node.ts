@@ -12,9 +12,11 @@ import { EVALUATIONS, type OutputResult, type PhotoMetrics } from './metrics.nod
 import type { Tested } from './predictions.node.ts';
 import {
   ablationTables,
+  agreementTables,
   EVALUATION_TITLES,
   locationTables,
   overviewTables,
+  promptTables,
   publishedTable,
   relationTables,
   resultsIn,
@@ -86,6 +88,13 @@ function personalisationSection({ outputs }: PhotoMetrics): Html | undefined {
       plot('Within a person', 'This shows only what is learned about their places.', 'aucWithinPeople'),
     ]),
   );
+}
+
+function agreementSection(metrics: PhotoMetrics): Html | undefined {
+  const tables = agreementTables(metrics);
+  const introduction =
+    'A high correlation means that the model does well on the same people at both outputs.';
+  return tables.length > 0 ? section('Whom it works for', paragraph(introduction), ...tables) : undefined;
 }
 
 function locationSection(metrics: PhotoMetrics): Html | undefined {
@@ -162,10 +171,12 @@ export async function renderReport(
           `Photos add to an output when the model beats the same one without the photo, both within folds and within a person.${leftOut}${noPersonal}`,
         ),
         ...overviewTables(metrics),
+        ...promptTables(metrics),
       ),
       section('What each group of features adds', ...ablationTables(metrics)),
       personalisationSection(metrics),
       detailSection(metrics, dataset, tested),
+      agreementSection(metrics),
       locationSection(metrics),
       await gallery(metrics, dataset, tested[0][0]),
       section(

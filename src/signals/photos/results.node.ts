@@ -4,7 +4,7 @@ import { allOf, anyOf, fixed } from '../../core/text.ts';
 import { rank } from '../../evaluation/ranking.ts';
 import { pairWeightedAuc, summarise } from '../../evaluation/summary.ts';
 import { type Verdict, verdictOn } from '../../evaluation/verdict.ts';
-import { byLocation, locationRelations } from './analyses.node.ts';
+import { agreementWith, aucOnPrompts, byLocation, locationRelations } from './analyses.node.ts';
 import { BASELINE_PHRASES } from './baselines.ts';
 import { GROUPS } from './context.ts';
 import type { Dataset } from './dataset.node.ts';
@@ -24,11 +24,13 @@ export const OUTPUT_PHRASES: Record<PhotoLabel, string> = {
 /** `models` are those that were asked for, the leading one first. `ablated` is the one refitted without each group. */
 export function resultOf(
   dataset: Dataset,
-  tested: Tested,
+  byOutput: Tested[],
+  output: number,
   models: string[],
   ablated: string,
   seed: number,
 ): OutputResult {
+  const tested = byOutput[output];
   const { examples, predictions, rows } = tested;
   const baselines = Object.keys(BASELINE_PHRASES);
   const shown = new Map(
@@ -57,6 +59,8 @@ export function resultOf(
     ),
     locations: byLocation(dataset, tested, model),
     relations: locationRelations(dataset, tested, model, seed),
+    agreement: agreementWith(dataset, byOutput, output, model, seed),
+    aucOnPrompts: aucOnPrompts(dataset, tested, model),
   };
 }
 

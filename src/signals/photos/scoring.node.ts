@@ -1,5 +1,6 @@
 import { readdir, stat } from 'node:fs/promises';
 import { join } from 'node:path';
+import { inParts } from '../../core/numbers.ts';
 import type { RunHooks } from '../../core/progress.ts';
 import { takeRows } from '../../learners/matrix.ts';
 import { listFolder } from '../../study/folder.node.ts';
@@ -15,6 +16,8 @@ import { lookAtAll, type PhotoCrew, reportUnread } from './look.node.ts';
 import type { Look, Optics } from './worker.node.ts';
 
 const PHOTO_ENDING = /\.(jpe?g|png|webp|hei[cf]|avif|tiff?|gif)$/i;
+
+const FEATURES_A_TASK = 512;
 
 export interface Subjects {
   source: string;
@@ -70,13 +73,19 @@ export async function lookWith(
     { context: takeRows(context, toOpen), heatFor },
   );
   const byRow = new Map(toOpen.map((row, index) => [row, opened[index]]));
-  const looks = await Promise.all(
-    photos.map(({ id }, row) => {
-      const [features, look] = [stored.get(id), byRow.get(row)];
-      if (typeof look === 'object' || !features) return look ?? NO_FILE;
-      return crew.run('fromFeatures', { features, context: takeRows(context, [row]).values }, 1);
-    }),
+  const unseen = [...photos.keys()].filter(
+    (row) => typeof byRow.get(row) !== 'object' && stored.has(photos[row].id),
   );
+  const parts = inParts(unseen, FEATURES_A_TASK).map(async (rows) => {
+    const inputs = rows.map((row) => ({
+      features: stored.get(photos[row].id) as Float32Array,
+      context: takeRows(context, [row]).values,
+    }));
+    const own = await crew.run('fromFeatures', inputs, rows.length);
+    for (const [index, row] of rows.entries()) byRow.set(row, own[index]);
+  });
+  await Promise.all(parts);
+  const looks = photos.map((_, row) => byRow.get(row) ?? NO_FILE);
   reportUnread(
     photos.map(({ file, id }) => file || id),
     looks,

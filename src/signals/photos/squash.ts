@@ -17,6 +17,8 @@ interface Taps {
 /** Like sharp, the kernel is placed to 1/64 of a pixel and has weights of 12 bits. A network can tell. */
 const PLACES = 64;
 const WEIGHT_LEVELS = 4096;
+/** A clamped array rounds halves to even, and sharp upwards. */
+const HALVES_UP = 1e-6;
 
 /** The side of the blocks that sharp has a JPEG's decoder merge into one pixel, before any scaling. */
 export function jpegBlock({ width, height }: Omit<Picture, 'data'>, side: number): number {
@@ -63,37 +65,48 @@ function cubicTaps(at: number, step: number): Taps {
   };
 }
 
-/** A picture of `count` rows. Rows beyond an edge repeat it. */
-function mixRows({ width, height, data }: Picture, count: number, tapsOf: (at: number) => Taps): Picture {
-  const mixed = new Uint8ClampedArray(4 * width * count);
-  const line = new Float64Array(4 * width);
-  for (let y = 0; y < count; y++) {
-    const { first, weights } = tapsOf(y);
-    // So that halves round up.
-    line.fill(1e-6);
-    for (const [tap, weight] of weights.entries()) {
-      const start = line.length * clamp(first + tap, 0, height - 1);
-      for (let i = 0; i < line.length; i++) line[i] += weight * data[start + i];
+type Axis = 'height' | 'width';
+
+/** The picture with `count` rows or columns, and an alpha of 0. Those beyond an edge repeat it. */
+function mix(picture: Picture, axis: Axis, count: number, tapsOf: (at: number) => Taps): Picture {
+  const { width, height, data } = picture;
+  const size = { width, height, [axis]: count };
+  const mixed = new Uint8ClampedArray(4 * size.width * size.height);
+  const [lines, along, across, mixedAlong, mixedAcross] =
+    axis === 'height' ? [width, 4 * width, 4, 4 * width, 4] : [height, 4, 4 * width, 4, 4 * count];
+  for (let at = 0; at < count; at++) {
+    const { first, weights } = tapsOf(at);
+    const places = weights.map((_, tap) => along * clamp(first + tap, 0, picture[axis] - 1));
+    for (let line = 0; line < lines; line++) {
+      let red = HALVES_UP;
+      let green = HALVES_UP;
+      let blue = HALVES_UP;
+      for (let tap = 0; tap < weights.length; tap++) {
+        const from = line * across + places[tap];
+        red += weights[tap] * data[from];
+        green += weights[tap] * data[from + 1];
+        blue += weights[tap] * data[from + 2];
+      }
+      const to = at * mixedAlong + line * mixedAcross;
+      mixed[to] = red;
+      mixed[to + 1] = green;
+      mixed[to + 2] = blue;
     }
-    mixed.set(line, y * line.length);
   }
-  return { width, height: count, data: mixed };
+  return { ...size, data: mixed };
 }
 
 /** Plain means do the first part of a large reduction, and leave the cubic kernel a factor of 2 or more. */
-function toHeight(picture: Picture, side: number): Picture {
-  const box = Math.max(1, Math.floor(picture.height / side / 2));
+function scaled(picture: Picture, axis: Axis, side: number): Picture {
+  const box = Math.max(1, Math.floor(picture[axis] / side / 2));
   const weights = new Array(box).fill(1 / box);
-  const boxed = mixRows(picture, Math.ceil(picture.height / box), (at) => ({ first: at * box, weights }));
-  return mixRows(boxed, side, (at) => cubicTaps(at, picture.height / box / side));
-}
-
-function transposed({ width, height, data }: Picture): Picture {
-  const from = new Uint32Array(data.buffer, data.byteOffset, width * height);
-  const turned = from.map((_, i) => from[(i % height) * width + Math.floor(i / height)]);
-  return { width: height, height: width, data: new Uint8ClampedArray(turned.buffer) };
+  const boxed =
+    box > 1
+      ? mix(picture, axis, Math.ceil(picture[axis] / box), (at) => ({ first: at * box, weights }))
+      : picture;
+  return mix(boxed, axis, side, (at) => cubicTaps(at, picture[axis] / box / side));
 }
 
 export function squash(picture: Picture, side: number): Picture {
-  return transposed(toHeight(transposed(toHeight(picture, side)), side));
+  return scaled(scaled(picture, 'height', side), 'width', side);
 }

@@ -1,5 +1,6 @@
 import type { PhotoLabel } from '../../core/records.ts';
 import { fixed, signed, whole } from '../../core/text.ts';
+import type { Correlation } from '../../evaluation/association.ts';
 import { type Content, estimate, type Html, table } from '../../evaluation/report/elements.ts';
 import { outcomeLabel } from '../../evaluation/report/tables.ts';
 import { GROUPS } from './context.ts';
@@ -91,6 +92,33 @@ export function locationTables(metrics: PhotoMetrics): Html[] {
   ]);
 }
 
+function correlationCells({ r, p }: Correlation): string[] {
+  return [fixed(r, 2), p < 0.001 ? '< 0.001' : fixed(p)];
+}
+
+export function agreementTables(metrics: PhotoMetrics): Html[] {
+  return forEach(metrics, 'rank correlation of a person’s AUCs', (results) => [
+    ['Outputs', 'People', 'Spearman’s ρ', 'p'],
+    results.flatMap(([name, { agreement }], index) =>
+      results.slice(index + 1).flatMap(([other]) => {
+        const found = agreement[other];
+        return found && Number.isFinite(found.r)
+          ? [[`${name} and ${other}`, whole(found.count), ...correlationCells(found)]]
+          : [];
+      }),
+    ),
+  ]);
+}
+
+export function promptTables(metrics: PhotoMetrics): Html[] {
+  return forEach(metrics, 'AUC without the photos taken at a cigarette', (results) => [
+    ['Output', 'All photos', 'Prompted photos'],
+    results.flatMap(([name, { auc, aucOnPrompts }]) =>
+      aucOnPrompts === undefined ? [] : [[name, fixed(auc), fixed(aucOnPrompts)]],
+    ),
+  ]);
+}
+
 export function relationTables(metrics: PhotoMetrics): Html[] {
   return forEach(metrics, 'correlation with a person’s AUC', (results) => [
     ['Output', 'Entropy of their locations', 'p', 'Information in location about the label', 'p'],
@@ -98,10 +126,7 @@ export function relationTables(metrics: PhotoMetrics): Html[] {
       .filter(([, { relations }]) => Number.isFinite(relations.entropy.r))
       .map(([name, { relations }]) => [
         name,
-        ...[relations.entropy, relations.information].flatMap(({ r, p }) => [
-          fixed(r, 2),
-          p < 0.001 ? '< 0.001' : fixed(p),
-        ]),
+        ...[relations.entropy, relations.information].flatMap(correlationCells),
       ]),
   ]);
 }

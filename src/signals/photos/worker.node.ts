@@ -57,12 +57,15 @@ const tasks = {
     }));
   },
 
-  async fromFeatures(
-    inputs: { features: Float32Array; context: Float32Array },
-    station: Station,
-  ): Promise<Look> {
-    const { output, embedding } = await (await sessionFor('head', station)).run(inputs);
-    return { output, embedding };
+  /** One at a time, so that a photo's result never depends on its neighbours. */
+  async fromFeatures(photos: Values[], station: Station): Promise<Look[]> {
+    const head = await sessionFor('head', station);
+    const looks: Look[] = [];
+    for (const inputs of photos) {
+      const { output, embedding } = await head.run(inputs);
+      looks.push({ output, embedding });
+    }
+    return looks;
   },
 
   nested: ({ data, task }: { data: PhotoData; task: NestedTask }, { runtime, onProgress }: Station) =>
