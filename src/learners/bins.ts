@@ -25,7 +25,8 @@ function sortNumbers(values: Float32Array): Float32Array {
 
 function edgesOf(sorted: Float32Array): number[] {
   const distinct: number[] = [];
-  for (let i = 0; i < sorted.length; i++) if (i === 0 || sorted[i] !== sorted[i - 1]) distinct.push(sorted[i]);
+  for (let i = 0; i < sorted.length; i++)
+    if (i === 0 || sorted[i] !== sorted[i - 1]) distinct.push(sorted[i]);
   const lows =
     distinct.length <= MISSING_BIN
       ? distinct
@@ -65,7 +66,8 @@ export function binColumns({ rows, columns, values }: Matrix): BinnedColumn[] {
     const padded = new Float64Array(BINS).fill(Number.POSITIVE_INFINITY);
     padded.set(edges);
     const bins = new Uint8Array(rows);
-    for (let row = 0; row < rows; row++) bins[row] = Number.isNaN(own[row]) ? MISSING_BIN : binOf(padded, own[row]);
+    for (let row = 0; row < rows; row++)
+      bins[row] = Number.isNaN(own[row]) ? MISSING_BIN : binOf(padded, own[row]);
     binned.push({ column, edges, bins });
   }
   return binned;

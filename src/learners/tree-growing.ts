@@ -129,9 +129,17 @@ export function treeGrower(
   settings: TreeSettings,
 ): (columns: readonly BinnedColumn[], draw: Draw) => Tree {
   const spare = new Int32Array(scores.length);
-  const byDepth = Array.from({ length: settings.depth + 1 }, () => new Float64Array((mostColumns + 3) * CELLS));
+  const byDepth = Array.from(
+    { length: settings.depth + 1 },
+    () => new Float64Array((mostColumns + 3) * CELLS),
+  );
 
-  const grow = (columns: readonly BinnedColumn[], draw: Draw, depth: number, histogram: Float64Array): Tree => {
+  const grow = (
+    columns: readonly BinnedColumn[],
+    draw: Draw,
+    depth: number,
+    histogram: Float64Array,
+  ): Tree => {
     const { rows, rest } = draw;
     let slope = 0;
     let weight = 0;
@@ -139,7 +147,10 @@ export function treeGrower(
       slope += derivatives[2 * rows[i]];
       weight += derivatives[2 * rows[i] + 1];
     }
-    const split = depth > 0 && weight >= 2 * settings.leafWeight && bestSplit(columns, histogram, slope, weight, settings);
+    const split =
+      depth > 0 &&
+      weight >= 2 * settings.leafWeight &&
+      bestSplit(columns, histogram, slope, weight, settings);
     if (!split) {
       const leaf = (-settings.learningRate * slope) / (weight + settings.ridge);
       for (const part of [rows, rest]) for (let i = 0; i < part.length; i++) scores[part[i]] += leaf;
@@ -156,11 +167,18 @@ export function treeGrower(
       for (let cell = 0; cell < histogram.length; cell++) histogram[cell] -= counted[cell];
       histograms[smaller] = counted;
     }
-    const [left, right] = sides.map((side, i) => grow(columns, { rows: side, rest: rests[i] }, depth - 1, histograms[i]));
+    const [left, right] = sides.map((side, i) =>
+      grow(columns, { rows: side, rest: rests[i] }, depth - 1, histograms[i]),
+    );
     const threshold = chosen.edges[split.bin] ?? null;
     return { column: chosen.column, threshold, missingLeft: split.missingLeft, left, right };
   };
 
   return (columns, draw) =>
-    grow(columns, draw, settings.depth, fillHistogram(byDepth[settings.depth], columns, draw.rows, derivatives));
+    grow(
+      columns,
+      draw,
+      settings.depth,
+      fillHistogram(byDepth[settings.depth], columns, draw.rows, derivatives),
+    );
 }

@@ -1,4 +1,3 @@
-import { range } from '../../core/numbers.ts';
 import { CHANNELS, type Readings } from '../../core/records.ts';
 import { type Station, serveCrew } from '../../signals/crew.node.ts';
 import { baseOf, graphOf, parseCard, readModel } from '../../signals/model-folder.node.ts';
@@ -6,8 +5,8 @@ import { scorer as photoScorer } from '../../signals/photos/card.ts';
 import { Arrivals } from '../../signals/risk/arrivals.ts';
 import { smokingIn } from '../../signals/risk/bases/photos.node.ts';
 import type { Stream } from '../../signals/risk/cues.ts';
-import { riskOf, scorer as sensorScorer } from '../../signals/sensors/card.ts';
-import { scoreMember } from '../../signals/sensors/members.ts';
+import { scorer as sensorScorer } from '../../signals/sensors/card.ts';
+import { riskOf } from '../../signals/sensors/members.ts';
 import { Resampler } from '../../signals/sensors/resampler.ts';
 import type { SavedModel } from '../../signals/signal.node.ts';
 import { unpacked } from '../../store/chunks.ts';
@@ -69,12 +68,7 @@ const tasks = {
     }
     // The model reads no time of day.
     const { windows } = resampler.finish({ renumber: (person) => person, offsetAt: () => 0 });
-    const risks = await riskOf(
-      await sensorModel(folder, station),
-      new Uint8Array(0),
-      range(windows.count),
-      (member, rows) => scoreMember(member, windows, rows, station.runtime),
-    );
+    const risks = await riskOf(await sensorModel(folder, station), windows);
     const scores = new Map(
       Array.from(risks, (risk, row) => [`${windows.person[row]} ${windows.end[row]}`, risk]),
     );

@@ -1,9 +1,6 @@
 import { z } from 'zod';
-import type { Rows } from '../../core/numbers.ts';
 import { SENSORS } from '../../core/records.ts';
-import { calibrated } from '../../evaluation/calibration.ts';
 import type { Tree } from '../../learners/tree.ts';
-import type { Member } from './members.ts';
 import { ARCHITECTURES } from './networks.ts';
 import { INPUTS, SERIES } from './series.ts';
 import { WINDOWS_PER_DAY } from './windows.ts';
@@ -65,14 +62,3 @@ export const scorer = z
   });
 
 export type Scorer = z.output<typeof scorer>;
-
-/** Calibrated risks for `rows`. `score` gives one member's log-odds, here or in another process. */
-export async function riskOf(
-  { calibration, members }: Scorer,
-  onnx: Uint8Array,
-  rows: Rows,
-  score: (member: Member, rows: Rows) => Promise<Float64Array>,
-): Promise<Float64Array> {
-  const logOdds = members.map((saved) => score(saved.kind === 'network' ? { ...saved, onnx } : saved, rows));
-  return calibrated(calibration, await Promise.all(logOdds));
-}

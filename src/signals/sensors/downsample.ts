@@ -1,5 +1,6 @@
 import { concatRows, type Rows } from '../../core/numbers.ts';
 import type { Random } from '../../core/random.ts';
+import { nearestAmong } from '../../learners/neighbours.ts';
 import { encode, fitEncoding, widthOf } from './encoding.ts';
 import type { Input } from './series.ts';
 import { STEPS, type Windows } from './windows.ts';
@@ -22,24 +23,13 @@ function summaries(windows: Windows, rows: Rows, inputs: readonly Input[]): Floa
   });
 }
 
-function nearestTo(index: number, points: readonly Float64Array[]): number {
-  const own = points[index];
-  let [nearest, least] = [-1, Number.POSITIVE_INFINITY];
-  for (let other = 0; other < points.length; other++) {
-    const point = points[other];
-    let distance = 0;
-    for (let i = 0; i < own.length && distance < least; i++) distance += (own[i] - point[i]) ** 2;
-    if (distance < least && other !== index) [nearest, least] = [other, distance];
-  }
-  return nearest;
-}
-
 /** The points from `firstMajority` on that are each other's nearest with a point before it (Tomek, 1976). */
 export function tomekLinks(points: readonly Float64Array[], firstMajority: number): Set<number> {
+  const nearestTo = nearestAmong(points);
   const linked = new Set<number>();
   for (let index = 0; index < firstMajority; index++) {
-    const nearest = nearestTo(index, points);
-    if (nearest >= firstMajority && nearestTo(nearest, points) === index) linked.add(nearest);
+    const nearest = nearestTo(index);
+    if (nearest >= firstMajority && nearestTo(nearest) === index) linked.add(nearest);
   }
   return linked;
 }

@@ -1,7 +1,9 @@
-import type { Rows } from '../../core/numbers.ts';
+import { type Rows, range } from '../../core/numbers.ts';
+import { calibrated } from '../../evaluation/calibration.ts';
 import { boostedScores } from '../../learners/boosting.ts';
 import type { Tree } from '../../learners/tree.ts';
-import type { Runtime } from '../../neural/runtime.ts';
+import type { Session } from '../../neural/runtime.ts';
+import type { Scorer } from './card.ts';
 import { type Encoding, encode } from './encoding.ts';
 import type { Architecture, NetworkShape } from './networks.ts';
 import type { Input } from './series.ts';
@@ -35,12 +37,26 @@ async function inBatches(
   return scores;
 }
 
-/** The log-odds of the windows in `rows`. Evaluation and prediction both score through here. */
-export async function scoreMember(
-  member: Member,
+/** A network's log-odds. Evaluation and prediction both score through here. */
+export function scoreEncoded(
   windows: Windows,
   rows: Rows,
-  runtime: Runtime,
+  encoding: Encoding,
+  run: Session['run'],
+): Promise<Float64Array> {
+  return inBatches(
+    rows,
+    BATCH.network,
+    async (batch) => (await run({ windows: encode(windows, batch, encoding) })).output,
+  );
+}
+
+/** The log-odds of the windows in `rows`. A network's graph is open as `network`. */
+export async function scoreMember(
+  member: Scorer['members'][number],
+  windows: Windows,
+  rows: Rows,
+  network?: Session,
 ): Promise<Float64Array> {
   if (member.kind === 'clock')
     return Float64Array.from(rows, (row) => member.logOdds[slotOfDay(windows, row)]);
@@ -49,10 +65,16 @@ export async function scoreMember(
       boostedScores(member.trees, windowStatistics(windows, batch, member.inputs)),
     );
   }
-  if (rows.length === 0) return new Float64Array(0);
-  const session = await runtime.open(member.onnx);
-  return inBatches(rows, BATCH.network, async (batch) => {
-    const { output } = await session.run({ windows: encode(windows, batch, member.encoding) });
-    return output;
-  }).finally(() => session.release());
+  if (!network) throw new Error('The model has a network, and its graph is missing.');
+  return scoreEncoded(windows, rows, member.encoding, network.run);
+}
+
+/** A saved model's calibrated risk for each window. */
+export async function riskOf(
+  { calibration, members }: Scorer,
+  windows: Windows,
+  network?: Session,
+): Promise<Float64Array> {
+  const logOdds = members.map((member) => scoreMember(member, windows, range(windows.count), network));
+  return calibrated(calibration, await Promise.all(logOdds));
 }

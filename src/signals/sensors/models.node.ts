@@ -1,7 +1,8 @@
 import type { Learner, Model, Recipe } from '../../evaluation/fitting.ts';
 import { baselineModels, clockLearners } from './baselines.ts';
 import type { Dataset } from './dataset.node.ts';
-import { EPOCHS, type MemberSpec } from './fit.ts';
+import type { MemberSpec } from './fit.ts';
+import { EPOCHS } from './fit-network.ts';
 import type { Member } from './members.ts';
 import type { Architecture } from './networks.ts';
 import { fitsOnce, type ModelName, type TrainSettings } from './options.ts';

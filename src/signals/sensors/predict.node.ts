@@ -1,14 +1,14 @@
 import { UnlitError } from '../../core/errors.ts';
-import { range, sum } from '../../core/numbers.ts';
+import { sum } from '../../core/numbers.ts';
 import { parseOptions } from '../../core/options.ts';
-import { Progress, type RunHooks } from '../../core/progress.ts';
+import type { RunHooks } from '../../core/progress.ts';
 import { allOf, counted } from '../../core/text.ts';
 import { isoTime } from '../../core/time.ts';
 import { openStudy } from '../../study/study.node.ts';
 import { graphOf, parseCard } from '../model-folder.node.ts';
 import { runOptions } from '../options.ts';
 import type { SavedModel, Scores } from '../signal.node.ts';
-import { riskOf, type Scorer, scorer } from './card.ts';
+import { type Scorer, scorer } from './card.ts';
 import { requireWindows } from './dataset.node.ts';
 import { type Recording, readRecording } from './recording.node.ts';
 import { sensorsAmong, sensorsIn } from './series.ts';
@@ -20,8 +20,6 @@ export interface SensorScore {
   time: string;
   risk: number;
 }
-
-const WINDOWS_PER_TASK = 8192;
 
 function checkCoverage(
   { inputs }: Scorer,
@@ -52,7 +50,7 @@ export function predict(
   const model = parseCard(scorer, saved.card, saved.file);
   const onnx = model.members.some(({ kind }) => kind === 'network')
     ? graphOf(saved, 'model.onnx')
-    : new Uint8Array(0);
+    : undefined;
   return withWorkers({ ...hooks, ...settings }, async (workers) => {
     const study = await openStudy(path, { ...settings, ...hooks, bare: 'sensors' });
     const recording = await readRecording(study, hooks);
@@ -60,21 +58,11 @@ export function predict(
     if (study.settings.simulated) hooks.onNote?.('This study is simulated.');
     requireWindows(recording, study);
     checkCoverage(model, recording, study.files.tables.sensors ?? path, hooks);
-    workers.open(windows);
-
-    const all = range(windows.count);
-    const progress = new Progress(hooks.onProgress);
-    const parts = Array.from({ length: Math.ceil(all.length / WINDOWS_PER_TASK) }, async (_, part) => {
-      const rows = all.slice(part * WINDOWS_PER_TASK, (part + 1) * WINDOWS_PER_TASK);
-      const done = progress.reserve(rows.length);
-      const risks = await riskOf(model, onnx, rows, (member) => workers.score(member, rows));
-      done(1);
-      return Array.from(rows, (row, i) => ({
-        participant: people[windows.person[row]].id,
-        time: isoTime(windows.end[row]),
-        risk: risks[i],
-      }));
-    });
-    return { columns: ['participant', 'time', 'risk'], rows: (await Promise.all(parts)).flat() };
+    const rows = Array.from(await workers.risks(model, onnx, windows, hooks), (risk, row) => ({
+      participant: people[windows.person[row]].id,
+      time: isoTime(windows.end[row]),
+      risk,
+    }));
+    return { columns: ['participant', 'time', 'risk'], rows };
   });
 }

@@ -1,3 +1,4 @@
+import { groupRows, type Rows, range, take } from '../../core/numbers.ts';
 import { CHANNELS } from '../../core/records.ts';
 import { MINUTE } from '../../core/time.ts';
 
@@ -32,6 +33,25 @@ export interface Windows {
 export function cellsOf({ place, pages }: Pick<Windows, 'place' | 'pages'>, index: number): Float32Array {
   const start = (place[index] % WINDOWS_PER_PAGE) * CELLS;
   return pages[Math.floor(place[index] / WINDOWS_PER_PAGE)].subarray(start, start + CELLS);
+}
+
+/** The windows a page at a time, each part with no cells but its own, and where its windows stand in the whole. */
+export function byPage(windows: Windows): { rows: Rows; part: Windows }[] {
+  const pageOf = windows.place.map((place) => place / WINDOWS_PER_PAGE);
+  return Array.from(groupRows(range(windows.count), pageOf), ([page, rows]) => ({
+    rows,
+    part: {
+      count: rows.length,
+      person: rows.map((row) => windows.person[row]),
+      end: take(windows.end, rows),
+      localEnd: take(windows.localEnd, rows),
+      triggers: new Uint8Array(take(windows.triggers, rows)),
+      minutes: new Uint8Array(take(windows.minutes, rows)),
+      sensors: new Uint8Array(take(windows.sensors, rows)),
+      place: rows.map((row) => windows.place[row] % WINDOWS_PER_PAGE),
+      pages: [windows.pages[page]],
+    },
+  }));
 }
 
 export const WINDOWS_PER_DAY = (24 * 60 * MINUTE) / WINDOW_MS;

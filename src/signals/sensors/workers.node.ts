@@ -1,10 +1,11 @@
-import type { Rows } from '../../core/numbers.ts';
+import { Progress, type RunHooks } from '../../core/progress.ts';
 import type { FitResult, Learner } from '../../evaluation/fitting.ts';
 import { type Crew, type CrewOptions, withCrew } from '../crew.node.ts';
+import type { Scorer } from './card.ts';
 import type { MemberSpec } from './fit.ts';
 import type { Member } from './members.ts';
-import { CELLS, type Windows } from './windows.ts';
-import type { Shared, Tasks } from './worker.node.ts';
+import { byPage, CELLS, type Windows } from './windows.ts';
+import type { SharedForFits, SharedForRisks, Tasks } from './worker.node.ts';
 
 /** The child processes that fit and score sensor models. */
 export class Workers {
@@ -14,8 +15,8 @@ export class Workers {
     this.crew = crew;
   }
 
-  open(windows: Windows, labels: Uint8Array = new Uint8Array(0)): void {
-    const shared: Shared = [{ windows: { ...windows, pages: [] }, labels }, ...windows.pages];
+  open(windows: Windows, labels: Uint8Array): void {
+    const shared: SharedForFits = [{ windows: { ...windows, pages: [] }, labels }, ...windows.pages];
     this.crew.open(shared, 2 * windows.count * CELLS * Float32Array.BYTES_PER_ELEMENT);
   }
 
@@ -24,8 +25,22 @@ export class Workers {
       this.crew.run('fit', { spec, request }, cost, onProgress);
   }
 
-  score(member: Member, rows: Rows): Promise<Float64Array> {
-    return this.crew.run('score', { member, rows }, rows.length);
+  /** In place of `open`: a saved model's risk for each window. A process holds one page of them at a time. */
+  async risks(
+    model: Scorer,
+    onnx: Uint8Array | undefined,
+    windows: Windows,
+    hooks: RunHooks = {},
+  ): Promise<Float64Array> {
+    this.crew.open([model, onnx] satisfies SharedForRisks, 0);
+    const progress = new Progress(hooks.onProgress);
+    const risks = new Float64Array(windows.count);
+    const parts = byPage(windows).map(async ({ rows, part }) => {
+      const own = await this.crew.run('risks', part, rows.length, progress.reserve(rows.length));
+      for (let i = 0; i < rows.length; i++) risks[rows[i]] = own[i];
+    });
+    await Promise.all(parts);
+    return risks;
   }
 }
 

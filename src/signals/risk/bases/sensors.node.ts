@@ -1,6 +1,6 @@
 // Boosted trees on five-minute windows, which foretell the next few minutes as the sensors signal's do.
 import { UnlitError } from '../../../core/errors.ts';
-import { concatRows, type Rows, range } from '../../../core/numbers.ts';
+import { concatRows, type Rows } from '../../../core/numbers.ts';
 import type { RunHooks } from '../../../core/progress.ts';
 import { deriveSeed, Random } from '../../../core/random.ts';
 import { MINUTE } from '../../../core/time.ts';
@@ -10,7 +10,7 @@ import { positivesOf } from '../../../evaluation/examples.ts';
 import { readReadings } from '../../../study/sensors/readings.node.ts';
 import type { Study } from '../../../study/study.node.ts';
 import { MODEL_FORMAT, parseCard } from '../../model-folder.node.ts';
-import { riskOf, scorer } from '../../sensors/card.ts';
+import { scorer } from '../../sensors/card.ts';
 import { requireWindows } from '../../sensors/dataset.node.ts';
 import { type Labelled, labelWindows } from '../../sensors/labels.ts';
 import { type Recording, readRecording } from '../../sensors/recording.node.ts';
@@ -23,7 +23,6 @@ const LABELLING = { rule: 'ahead', gapMs: MINUTE, horizonMs: 5 * MINUTE, quitWin
 /** The most windows of each class to train on, and tens of trees. Stacking takes up to 15 fits. */
 const MOST = { positives: 1500, negatives: 6000, rounds: 10 };
 const FEWEST_POSITIVES = 10;
-const WINDOWS_PER_TASK = 8192;
 const NO_ROWS: Rows = new Int32Array(0);
 
 async function readAsArrived(
@@ -104,13 +103,7 @@ export const base: Base = {
     withWorkers({ ...hooks, jobs }, async (workers) => {
       const model = parseCard(scorer, saved.card, saved.file);
       const { observations, windows } = await readAsArrived(study, hooks);
-      workers.open(windows);
-      const all = range(windows.count);
-      const parts = Array.from({ length: Math.ceil(all.length / WINDOWS_PER_TASK) }, async (_, part) => {
-        const rows = all.slice(part * WINDOWS_PER_TASK, (part + 1) * WINDOWS_PER_TASK);
-        const risks = await riskOf(model, new Uint8Array(0), rows, (member) => workers.score(member, rows));
-        return Array.from(rows, (row, index) => ({ ...observations[row], value: risks[index] }));
-      });
-      return (await Promise.all(parts)).flat();
+      const risks = await workers.risks(model, undefined, windows);
+      return observations.map((observation, row) => ({ ...observation, value: risks[row] }));
     }),
 };

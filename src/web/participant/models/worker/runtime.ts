@@ -7,7 +7,7 @@ export async function bytesOf(file: Blob): Promise<Uint8Array> {
 }
 
 /** One thread, as in the CLI. The live camera uses a second core through a second worker. */
-export function runtimeFrom(wasm: Uint8Array | undefined): Runtime {
+export function runtimeFrom(wasm: Uint8Array): Runtime {
   ort.env.wasm.numThreads = 1;
   ort.env.wasm.wasmBinary = wasm;
   return wrapRuntime('wasm', ort);
