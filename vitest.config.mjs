@@ -15,6 +15,8 @@ export default defineConfig({
     include: ['{src,e2e}/**/*.test.ts'],
     globalSetup: ['e2e/support/services.ts'],
     setupFiles: ['e2e/support/setup.ts'],
+    // Loading the product anew for each file would take a tenth of the whole run.
+    isolate: false,
     // Many tests spend a while waiting for a browser or a server.
     maxWorkers: availableParallelism() + 1,
     sequence: { sequencer: LongestFirst },

@@ -1,15 +1,12 @@
 import { existsSync } from 'node:fs';
-import { delimiter, join } from 'node:path';
+import { join } from 'node:path';
 import { chromium } from 'playwright-core';
 import { median } from '../dist/core/numbers.js';
+import { CHROMIUM } from '../e2e/support/chromium.mjs';
 import { serveModelsPage } from '../e2e/support/models-page/serve.mjs';
 import { run, SHARED, unlit, WORK } from './harness.mjs';
 
 const BACKBONE = join(SHARED, 'models/mobilenet_v2_1.0_224');
-const CHROMIUM = (process.env.PATH ?? '')
-  .split(delimiter)
-  .flatMap((folder) => ['chromium', 'chromium-browser', 'google-chrome'].map((name) => join(folder, name)))
-  .find(existsSync);
 const TARGET = 24;
 const SPELLS = 5;
 const SPELL_MS = 3000;

@@ -1,7 +1,4 @@
-import { createECDH, randomBytes } from 'node:crypto';
-import { once } from 'node:events';
 import { cpSync, rmSync } from 'node:fs';
-import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { monitorEventLoopDelay } from 'node:perf_hooks';
 import { HOUR } from '../dist/core/time.js';
@@ -10,6 +7,7 @@ import { openPusher } from '../dist/server/prompts/push.node.js';
 import { prompts } from '../dist/server/prompts/round.node.js';
 import { support } from '../dist/server/support/index.node.js';
 import { withStore } from '../dist/store/store.node.js';
+import { mockPushService } from '../e2e/support/push.mjs';
 import { WORK } from './harness.mjs';
 import { END, largeStudy } from './large-study.mjs';
 
@@ -33,18 +31,7 @@ export async function decisions() {
   const data = join(WORK, 'decisions');
   rmSync(data, { recursive: true, force: true });
   cpSync(await largeStudy(PEOPLE, join(WORK, `fortnight-${PEOPLE}`), DAYS), data, { recursive: true });
-  let pushes = 0;
-  const mock = createServer((request, response) => {
-    pushes++;
-    request.resume();
-    response.writeHead(201).end();
-  });
-  await once(mock.listen(0, '127.0.0.1'), 'listening');
-  const origin = `http://127.0.0.1:${mock.address().port}`;
-  const keys = {
-    p256dh: createECDH('prime256v1').generateKeys('base64url'),
-    auth: randomBytes(16).toString('base64url'),
-  };
+  const mock = await mockPushService();
   console.log(`\nA decision round for ${PEOPLE} simulated people with ${DAYS} days of records; target 10 s`);
   await withStore(data, async (store) => {
     let now = FIRST;
@@ -55,10 +42,10 @@ export async function decisions() {
       log() {},
       meter: NO_METER,
       wake() {},
-      pusher: await openPusher(store.db, undefined, [origin]),
+      pusher: await openPusher(store.db, undefined, [mock.origin]),
     };
     const [[deciding], [pushing]] = [support, prompts].map((feature) => feature.chores(services));
-    const push = JSON.stringify({ endpoint: `${origin}/one`, keys });
+    const push = JSON.stringify(mock.subscription);
     await store.db.updateTable('participants').set({ push, next_decision: now, planned: now }).execute();
     // The made-up risks of the past are not on the scale of real ones.
     await store.db.updateTable('decisions').set({ model: 'made-up' }).execute();
@@ -77,9 +64,9 @@ export async function decisions() {
           .execute();
         return `${rows.length} people`;
       });
-      pushes = 0;
+      mock.got.length = 0;
       await timed('  then pushing, to a local mock', () =>
-        pushing.run(signal).then(() => `${pushes} pushes`),
+        pushing.run(signal).then(() => `${mock.got.length} pushes`),
       );
       now += HOUR;
     }

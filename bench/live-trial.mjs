@@ -1,8 +1,8 @@
 // A simulated trial whose people have all quit and can be pushed to, and what their phones send.
-import { createECDH, randomBytes, randomUUID } from 'node:crypto';
+import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import { cpSync, rmSync } from 'node:fs';
-import { Agent, createServer, request } from 'node:http';
+import { Agent, request } from 'node:http';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { sql } from 'kysely';
@@ -15,30 +15,8 @@ import { largeStudy } from './large-study.mjs';
 const EARLIER_DAYS = 8;
 const AXES = ['acc_x', 'acc_y', 'acc_z', 'gyro_x', 'gyro_y', 'gyro_z'];
 
-export const MOMENT = {
-  ...{ urge: 4, stress: 2, motivation: 5, place: 'work' },
-  ...{ alcohol: false, with_smoker: false, cigarettes_at_hand: true },
-};
-
-export async function mockPushService() {
-  const http = createServer((incoming, response) => {
-    service.pushes++;
-    incoming.resume();
-    response.writeHead(201).end();
-  });
-  await once(http.listen(0, '127.0.0.1'), 'listening');
-  const origin = `http://127.0.0.1:${http.address().port}`;
-  const keys = {
-    p256dh: createECDH('prime256v1').generateKeys('base64url'),
-    auth: randomBytes(16).toString('base64url'),
-  };
-  const subscription = JSON.stringify({ endpoint: `${origin}/one`, keys });
-  const service = { origin, subscription, pushes: 0, close: () => http.close() };
-  return service;
-}
-
 /** Each person has one day of records, and is moved back so that their quit date has passed. */
-export async function liveTrial(name, people, push) {
+export async function liveTrial(name, people, subscription) {
   const where = { data: join(WORK, name), database: 'sqlite' };
   rmSync(where.data, { recursive: true, force: true });
   cpSync(await largeStudy(people, join(WORK, `one-day-${people}`), 1), where.data, { recursive: true });
@@ -47,7 +25,7 @@ export async function liveTrial(name, people, push) {
     db
       .updateTable('participants')
       .set({
-        ...{ push, planned: 0, withdrawn: null },
+        ...{ push: JSON.stringify(subscription), planned: 0, withdrawn: null },
         joined: sql`joined - ${EARLIER_DAYS * DAY}`,
         start_date: earlier(sql`start_date`),
         preferences: sql`json_set(preferences, '$.quitDate', ${earlier(sql`preferences ->> 'quitDate'`)})`,

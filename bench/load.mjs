@@ -1,4 +1,5 @@
 // BENCH_PEOPLE, BENCH_MINUTES and BENCH_HERTZ size the run. BENCH_DATABASE names an empty PostgreSQL database.
+
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
@@ -9,9 +10,11 @@ import { HOUR, MINUTE, SECOND } from '../dist/core/time.js';
 import { backup, restore } from '../dist/server/index.node.js';
 import { REPLAN_AFTER } from '../dist/store/prompts.js';
 import { withStore } from '../dist/store/store.node.js';
+import { MOMENT } from '../e2e/support/answers.mjs';
+import { mockPushService } from '../e2e/support/push.mjs';
 import { WORK } from './harness.mjs';
 import { END, tokenOf } from './large-study.mjs';
-import { clientOf, liveTrial, MOMENT, mockPushService, motionOf, recordOf } from './live-trial.mjs';
+import { clientOf, liveTrial, motionOf, recordOf } from './live-trial.mjs';
 import { measuredServer } from './measured-server.mjs';
 
 const PEOPLE = Number(process.env.BENCH_PEOPLE ?? 10_000);
@@ -143,7 +146,7 @@ async function sustain(server, send, push, random) {
     `  In all: ${text}; target p99 under ${TARGET_MS} ms, with both rounds made: ${isMet && decided >= 2 * PEOPLE ? 'met' : 'missed'}`,
   );
   console.log(
-    `  ${decided} decisions, on average ${lag} s late; ${metric('unlit_decisions_missed_total')} missed; ${push.pushes} pushes; ${metric('unlit_errors_total')} errors in the log`,
+    `  ${decided} decisions, on average ${lag} s late; ${metric('unlit_decisions_missed_total')} missed; ${push.got.length} pushes; ${metric('unlit_errors_total')} errors in the log`,
   );
   for (const message of new Set(errors)) console.log(`  Error: ${message}`);
 }
@@ -168,7 +171,7 @@ async function ramp(send, random) {
 export async function load() {
   const push = await mockPushService();
   const where = await prepare(push);
-  push.pushes = 0;
+  push.got.length = 0;
   const server = await measuredServer({ ...where, pushOrigins: [push.origin] }, START, { isStill: true });
   await server.setClock(START);
   const [client, random] = [clientOf(server), new Random(1)];

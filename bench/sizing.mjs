@@ -1,11 +1,14 @@
 // What one participant's day costs a server.
+
 import { rmSync } from 'node:fs';
 import { sql } from 'kysely';
 import { Random } from '../dist/core/random.js';
 import { DAY, HOUR, MINUTE, SECOND } from '../dist/core/time.js';
 import { withStore } from '../dist/store/store.node.js';
+import { MOMENT } from '../e2e/support/answers.mjs';
+import { mockPushService } from '../e2e/support/push.mjs';
 import { END, tokenOf } from './large-study.mjs';
-import { clientOf, liveTrial, MOMENT, mockPushService, motionOf, recordOf } from './live-trial.mjs';
+import { clientOf, liveTrial, motionOf, recordOf } from './live-trial.mjs';
 import { measuredServer } from './measured-server.mjs';
 
 const PEOPLE = 100;

@@ -1,21 +1,8 @@
-import { createECDH } from 'node:crypto';
-import { once } from 'node:events';
-import { createServer } from 'node:http';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { MINUTE } from '../src/core/time.ts';
 import { CHROMIUM } from './support/browser.ts';
 import { eventually, phoneFor, reachPrompt, studyFor } from './support/phone.ts';
-
-/** It only counts. What a push holds is the server's tests' business. */
-async function pushCounter() {
-  const service = { count: 0 };
-  const server = createServer((_, response) => response.writeHead(201).end(String(++service.count)));
-  await once(server.listen(0, '127.0.0.1'), 'listening');
-  onTestFinished(() => server.close().closeAllConnections());
-  const origin = `http://127.0.0.1:${server.address().port}`;
-  const keys = { p256dh: createECDH('prime256v1').generateKeys('base64url'), auth: 'A'.repeat(22) };
-  return Object.assign(service, { origin, subscription: { endpoint: `${origin}/push`, keys } });
-}
+import { mockPushService } from './support/push.mjs';
 
 describe.skipIf(!CHROMIUM)('prompts in the app', () => {
   test('one is postponed once, answered once by two tabs, finished just after expiry, or missed', async () => {
@@ -80,12 +67,13 @@ describe.skipIf(!CHROMIUM)('prompts in the app', () => {
   });
 
   test('a push shows neutral words and brings its prompt; travel moves the clock', async () => {
-    const service = await pushCounter();
+    const service = await mockPushService();
+    onTestFinished(service.close);
     const study = await studyFor({ pushOrigins: [service.origin] });
     const person = await study.join();
     // The browser's real push service is never asked: the subscription is the mock's.
     const script = `PushManager.prototype.subscribe = async () => ({ toJSON: () => (${JSON.stringify(service.subscription)}) })`;
-    const phone = await phoneFor(study, { script, timezoneId: 'Asia/Tokyo' });
+    const phone = await phoneFor(study, { whole: true, script, timezoneId: 'Asia/Tokyo' });
     const app = await phone.signIn(person);
     await eventually(() => study.rows('timezones.csv')).toMatchObject([{ timezone: 'Asia/Tokyo' }]);
     await app.setting('Prompts');
@@ -99,7 +87,7 @@ describe.skipIf(!CHROMIUM)('prompts in the app', () => {
     const { id, due } = await reachPrompt(study, person);
     expect(due).toBe(Date.UTC(2025, 4, 1, 13));
     await study.tick();
-    expect(service.count).toBe(1);
+    expect(service.got).toHaveLength(1);
     await app.send('ServiceWorker.enable');
     const data = JSON.stringify({ prompt: id });
     await app.send('ServiceWorker.deliverPushMessage', {

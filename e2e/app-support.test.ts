@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { DAY, HOUR, MINUTE } from '../src/core/time.ts';
-import { AIDS, answersTo, BASELINE } from './support/answers.ts';
+import { AIDS, answersTo, BASELINE } from './support/answers.mjs';
 import { CHROMIUM } from './support/browser.ts';
 import { eventually, phoneFor, START, studyFor } from './support/phone.ts';
 

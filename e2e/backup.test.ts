@@ -12,12 +12,12 @@ import { erase } from '../src/store/leaving.node.ts';
 import { findPerson } from '../src/store/participants.ts';
 import { inSnapshot, withStore } from '../src/store/store.node.ts';
 import { tombstonesIn } from '../src/store/tombstones.node.ts';
-import { SMOKE } from './support/answers.ts';
+import { SMOKE } from './support/answers.mjs';
 import { unlit } from './support/cli.ts';
 import { folderWith, read } from './support/files.ts';
 import { discoursePost } from './support/forum.ts';
 import { everythingIn, filesUnder, installation, sendPhoto } from './support/installation.ts';
-import { mockPushService } from './support/push.ts';
+import { mockPushService } from './support/push.mjs';
 import { runningTrial } from './support/running-trial.ts';
 import { BACKENDS, hasServices, onPostgres } from './support/services.ts';
 

@@ -1,14 +1,12 @@
 import { join } from 'node:path';
-import { chromium } from 'playwright-core';
 import { test } from 'vitest';
 import scipy from '../src/signals/photos/fixtures/scipy.json' with { type: 'json' };
-import { CHROMIUM } from './support/browser.ts';
+import { CHROMIUM, sharedBrowser } from './support/browser.ts';
 import { ROOT } from './support/files.ts';
 import { expectClose } from './support/numbers.ts';
 
 test.skipIf(!CHROMIUM)('personalising gives the same result in a browser', async () => {
-  const browser = await chromium.launch({ executablePath: CHROMIUM });
-  const page = await browser.newPage();
+  const page = await (await sharedBrowser()).newPage();
   await page.route('**/*', (route) => {
     const { pathname } = new URL(route.request().url());
     return route.fulfill(
@@ -29,6 +27,5 @@ test.skipIf(!CHROMIUM)('personalising gives the same result in a browser', async
     const confirmed = ${JSON.stringify(confirmed)};
     return confirmed.map((sight) => personalLogOdds(fitPersonal(confirmed, 6), sight));
   })`);
-  await browser.close();
   expectClose(logOdds, scipy.logOdds, 1e-4);
 });

@@ -2,7 +2,7 @@ import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { DAY } from '../src/core/time.ts';
 import { passwordLink } from '../src/server/index.node.ts';
 import { newToken } from '../src/trial/codes.ts';
-import { answersTo } from './support/answers.ts';
+import { answersTo } from './support/answers.mjs';
 import { CHROMIUM } from './support/browser.ts';
 import { dashboardFor, deskAt, HOSTILE } from './support/dashboard.ts';
 import { runningTrial } from './support/running-trial.ts';

@@ -1,4 +1,3 @@
-import { createECDH } from 'node:crypto';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { demoLink, serve } from '../src/server/index.node.ts';
@@ -7,6 +6,7 @@ import { updateTrial } from '../src/store/trials.node.ts';
 import { CHROMIUM } from './support/browser.ts';
 import { deskAt, HOSTILE } from './support/dashboard.ts';
 import { folderWith } from './support/files.ts';
+import { PUSH_KEYS } from './support/push.mjs';
 import { startStudy } from './support/server.ts';
 
 const [ADMIN, COLLEAGUE, PASSWORD] = [`A ${HOSTILE}`, `B ${HOSTILE}`, `${HOSTILE} é`];
@@ -121,11 +121,11 @@ browserTest(
       pushOrigins: ['https://push.invalid'],
     });
     onTestFinished(server.close);
-    const desk = await deskAt(server.url, { permissions: ['notifications'] });
+    const desk = await deskAt(server.url, { whole: true, permissions: ['notifications'] });
     const { page } = desk;
     const subscription = {
       endpoint: 'https://push.invalid/1',
-      keys: { p256dh: createECDH('prime256v1').generateKeys('base64url'), auth: 'a'.repeat(22) },
+      keys: PUSH_KEYS,
     };
     // The browser's own would call its maker's push service.
     await page.addInitScript((own) => {

@@ -6,7 +6,7 @@ import { exportStudy } from '../src/server/index.node.ts';
 import { saveRecord } from '../src/store/records.ts';
 import { withStore } from '../src/store/store.node.ts';
 import { updateTrial } from '../src/store/trials.node.ts';
-import { answersTo, BASELINE } from './support/answers.ts';
+import { answersTo, BASELINE } from './support/answers.mjs';
 import { CHROMIUM } from './support/browser.ts';
 import { dashboardFor, HOSTILE } from './support/dashboard.ts';
 import { folderWith } from './support/files.ts';

@@ -1,9 +1,8 @@
 import { join } from 'node:path';
-import AxeBuilder from '@axe-core/playwright';
 import { afterAll, afterEach, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
-import { CHROMIUM } from './support/browser.ts';
+import { CHROMIUM, faultsOn, NO_FAULTS, sharedBrowser } from './support/browser.ts';
 import { copyOf, folderWith, ROOT } from './support/files.ts';
-import { launch, openPage, stateWith } from './support/models-page/open.ts';
+import { openPage, stateWith } from './support/models-page/open.ts';
 import { serveModelsPage } from './support/models-page/serve.mjs';
 import { startStudy } from './support/server.ts';
 
@@ -18,8 +17,6 @@ describe.skipIf(!CHROMIUM)('the live camera', () => {
   const press = (page, name) => page.getByRole('button', { name, exact: true }).click();
   const percentIn = async (page) => Number((await page.getByText(/\d%/).first().innerText()).match(/\d+/)[0]);
   const cameras = (page) => page.evaluate(() => window.tracks.map(({ readyState }) => readyState));
-  const violationsIn = async (page) =>
-    (await new AxeBuilder({ page }).analyze()).violations.map(({ id, nodes }) => `${id}: ${nodes[0].html}`);
 
   async function start(outputs, id = 'photos', permissions = ['camera']) {
     const opened = await openPage(browser, site.url, { permissions });
@@ -40,17 +37,14 @@ describe.skipIf(!CHROMIUM)('the live camera', () => {
   beforeAll(async () => {
     const damaged = copyOf(PHOTOS, { 'model.onnx': () => 'not a network' });
     [browser, site] = await Promise.all([
-      launch(),
+      sharedBrowser({ asksForCamera: true, whole: true }),
       serveModelsPage(folderWith(), { photos: PHOTOS, damaged }),
     ]);
   });
 
   afterEach(() => Promise.all(browser.contexts().map((context) => context.close())));
 
-  afterAll(async () => {
-    await browser?.close();
-    site?.close();
-  });
+  afterAll(() => site?.close());
 
   test('in the app it shows only proven outputs and a heat map, accessibly, offline too, and sends nothing', async () => {
     const server = await startStudy({
@@ -99,9 +93,8 @@ describe.skipIf(!CHROMIUM)('the live camera', () => {
     await page.getByRole('group', { name: 'Is this outside?' }).getByText('Yes').click();
     for (const colorScheme of ['light', 'dark']) {
       await page.emulateMedia({ colorScheme });
-      expect(await violationsIn(page)).toEqual([]);
+      expect(await faultsOn(page)).toEqual(NO_FAULTS);
     }
-    expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(390);
     expect({ sent, errors }).toEqual({ sent: [], errors: [] });
 
     await page.evaluate(() => navigator.serviceWorker.ready);
@@ -166,7 +159,7 @@ describe.skipIf(!CHROMIUM)('the live camera', () => {
   test('says so when the camera is refused, and can try again', async () => {
     const { page } = await start(['smoking'], 'photos', []);
     expect(await page.getByRole('alert').innerText()).toContain('The camera is not allowed');
-    expect(await violationsIn(page)).toEqual([]);
+    expect(await faultsOn(page)).toEqual(NO_FAULTS);
     await page.context().grantPermissions(['camera']);
     await press(page, 'Try again');
     expect(await percentIn(page)).toBeGreaterThan(0);

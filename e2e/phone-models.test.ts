@@ -5,10 +5,10 @@ import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { sigmoid } from '../src/core/numbers.ts';
 import { loadBackbone } from '../src/signals/photos/backbones/load.node.ts';
 import { tinyBackbone } from './support/backbone.ts';
-import { CHROMIUM } from './support/browser.ts';
+import { CHROMIUM, sharedBrowser } from './support/browser.ts';
 import { unlit } from './support/cli.ts';
 import { copyOf, folderWith, parseCsv, ROOT, read } from './support/files.ts';
-import { base64Of, launch, openPage, stateWith } from './support/models-page/open.ts';
+import { base64Of, openPage, stateWith } from './support/models-page/open.ts';
 import { serveModelsPage } from './support/models-page/serve.mjs';
 import { expectClose, sequence } from './support/numbers.ts';
 
@@ -75,13 +75,10 @@ describe.skipIf(!CHROMIUM)('the models in a browser', () => {
         'p1,2025-03-10T17:00:00Z,turned.jpg',
       ].join('\n'),
     });
-    [browser, site] = await Promise.all([launch(), serveModelsPage(folderWith(), folders)]);
+    [browser, site] = await Promise.all([sharedBrowser(), serveModelsPage(folderWith(), folders)]);
   });
 
-  afterAll(async () => {
-    await browser?.close();
-    site?.close();
-  });
+  afterAll(() => site?.close());
 
   test('a photo has the features that the CLI gives it', async () => {
     const out = folderWith();

@@ -10,7 +10,7 @@ import { Random } from '../src/core/random.ts';
 import { DAY, HOUR, MINUTE } from '../src/core/time.ts';
 import { exportStudy } from '../src/server/index.node.ts';
 import { newCode, newToken } from '../src/trial/codes.ts';
-import { answersTo, SMOKE, SURROUNDINGS } from './support/answers.ts';
+import { answersTo, SMOKE, SURROUNDINGS } from './support/answers.mjs';
 import { startUnlit, unlit } from './support/cli.ts';
 import { contentsOf, folderWith, parseCsv, ROOT, read } from './support/files.ts';
 import { startStudy } from './support/server.ts';

@@ -9,9 +9,9 @@ import { EXPORT_TABLES } from '../src/store/export/source.ts';
 import { openDatabase, sqlPath } from '../src/study/database.node.ts';
 import { openTable } from '../src/study/table.node.ts';
 import { readProtocol } from '../src/trial/read-protocol.ts';
-import { AIDS, answersTo, BASELINE } from './support/answers.ts';
+import { AIDS, answersTo, BASELINE, MOMENT } from './support/answers.mjs';
 import { folderWith, read } from './support/files.ts';
-import { MOMENT, runningTrial } from './support/running-trial.ts';
+import { runningTrial } from './support/running-trial.ts';
 import { unzip } from './support/zip.ts';
 
 const TEXTS = ['=HYPERLINK("x","y")', "'=1", '-5', '@a\r\n"b",c', '+44 \0 \\N é😀', 'NULL'];

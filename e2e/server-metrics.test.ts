@@ -1,9 +1,9 @@
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { DAY, HOUR, MINUTE } from '../src/core/time.ts';
 import { serve, work } from '../src/server/index.node.ts';
-import { SMOKE } from './support/answers.ts';
+import { SMOKE } from './support/answers.mjs';
 import { folderWith } from './support/files.ts';
-import { mockPushService } from './support/push.ts';
+import { mockPushService } from './support/push.mjs';
 import { JOINED } from './support/running-trial.ts';
 import { startStudy } from './support/server.ts';
 import { hasServices, onPostgres } from './support/services.ts';

@@ -5,9 +5,9 @@ import { Random } from '../src/core/random.ts';
 import { DAY, HOUR, isoDate, MINUTE } from '../src/core/time.ts';
 import { withStore } from '../src/store/store.node.ts';
 import { lockData } from '../src/store/trials.node.ts';
-import { answersTo, SMOKE } from './support/answers.ts';
+import { answersTo, MOMENT, SMOKE } from './support/answers.mjs';
 import { parseCsv, read } from './support/files.ts';
-import { JOINED, MOMENT, runningTrial } from './support/running-trial.ts';
+import { JOINED, runningTrial } from './support/running-trial.ts';
 import { startStudy } from './support/server.ts';
 
 const API = '/api/studies/trial';

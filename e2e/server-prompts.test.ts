@@ -3,9 +3,9 @@ import { DAY, HOUR, MINUTE } from '../src/core/time.ts';
 import { serve } from '../src/server/index.node.ts';
 import { openPusher } from '../src/server/prompts/push.node.ts';
 import { withStore } from '../src/store/store.node.ts';
-import { answersTo, SMOKE } from './support/answers.ts';
+import { answersTo, SMOKE } from './support/answers.mjs';
 import { parseCsv, read } from './support/files.ts';
-import { mockPushService } from './support/push.ts';
+import { mockPushService } from './support/push.mjs';
 import { startStudy } from './support/server.ts';
 
 let server, service, person;

@@ -6,7 +6,7 @@ import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { check } from '../src/api/index.node.ts';
 import { DAY, HOUR, MINUTE } from '../src/core/time.ts';
 import { newCode, newToken } from '../src/trial/codes.ts';
-import { answersTo, BASELINE, SMOKE, SURROUNDINGS } from './support/answers.ts';
+import { answersTo, BASELINE, SMOKE, SURROUNDINGS } from './support/answers.mjs';
 import { parseCsv, read } from './support/files.ts';
 import { expectClose } from './support/numbers.ts';
 import { startStudy } from './support/server.ts';

@@ -6,7 +6,7 @@ import { MINUTE } from '../src/core/time.ts';
 import { activateModel, registerModel, serve } from '../src/server/index.node.ts';
 import { readModel } from '../src/signals/model-folder.node.ts';
 import { readHistories } from '../src/signals/risk/history.node.ts';
-import { answersTo, SMOKE, SURROUNDINGS } from './support/answers.ts';
+import { answersTo, SMOKE, SURROUNDINGS } from './support/answers.mjs';
 import { ROOT } from './support/files.ts';
 import { expectClose } from './support/numbers.ts';
 import { inDatabase } from './support/register.ts';

@@ -2,15 +2,15 @@ import { afterEach, expect, test } from 'vitest';
 import { DAY, HOUR, isoTime, MINUTE } from '../src/core/time.ts';
 import { lockTrial, resumePrompts, serve, stopPrompts } from '../src/server/index.node.ts';
 import { withStore } from '../src/store/store.node.ts';
-import { answersTo } from './support/answers.ts';
+import { answersTo } from './support/answers.mjs';
 import { parseCsv, read } from './support/files.ts';
-import { mockPushService } from './support/push.ts';
+import { mockPushService } from './support/push.mjs';
 import { startStudy } from './support/server.ts';
 
 let server, service, person, now;
 /** People join on the 23rd, quit on the 24th, and London's clocks go back on the 26th. */
 const at = (day, hour) => Date.UTC(2025, 9, day) + hour * HOUR;
-const MOMENT = {
+const RISKY_MOMENT = {
   urge: 5,
   stress: 5,
   motivation: 1,
@@ -146,7 +146,7 @@ test('a fresh answer is a decision point, and raises the risk; one uploaded late
   const [first, second] = (await person.refresh()).prompts.filter(({ survey }) => survey === 'moment');
   await hourly(first.due);
   now = Math.max(now, first.due) + 1000;
-  await person.send(answersTo('moment', MOMENT, { prompt: first.id }));
+  await person.send(answersTo('moment', RISKY_MOMENT, { prompt: first.id }));
   await server.tick();
   const [before, after] = (await decisions()).slice(-2);
   expect(after).toMatchObject({ due: isoTime(now), reason: 'low_risk', threshold: '1' });
@@ -154,7 +154,7 @@ test('a fresh answer is a decision point, and raises the risk; one uploaded late
   await hourly(second.due + HOUR);
   now += 1000;
   expect(
-    (await person.send(answersTo('moment', MOMENT, { prompt: second.id, time: second.due }))).rejected,
+    (await person.send(answersTo('moment', RISKY_MOMENT, { prompt: second.id, time: second.due }))).rejected,
   ).toEqual([]);
   await server.tick();
   expect(await rowAt(now)).toBeUndefined();

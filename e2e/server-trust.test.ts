@@ -12,7 +12,7 @@ import { monitoring } from './access/monitoring.ts';
 import { results } from './access/results.ts';
 import { support } from './access/support.ts';
 import { ANYONE, MANAGERS, OWN, READERS, STAFF } from './access/who.ts';
-import { answersTo, BASELINE, SMOKE, SURROUNDINGS } from './support/answers.ts';
+import { answersTo, BASELINE, SMOKE, SURROUNDINGS } from './support/answers.mjs';
 import { folderWith, parseCsv, ROOT, read } from './support/files.ts';
 import { startStudy } from './support/server.ts';
 import { DEFAULT_BACKEND } from './support/services.ts';

@@ -1,5 +1,5 @@
 import { execFile } from 'node:child_process';
-import { createECDH, randomUUID } from 'node:crypto';
+import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import { cpSync } from 'node:fs';
 import { createServer } from 'node:http';
@@ -13,6 +13,7 @@ import { withStore } from '../src/store/store.node.ts';
 import { updateTrial } from '../src/store/trials.node.ts';
 import { unlit } from './support/cli.ts';
 import { folderWith, ROOT } from './support/files.ts';
+import { PUSH_KEYS } from './support/push.mjs';
 import { startStudy } from './support/server.ts';
 import { DEFAULT_BACKEND } from './support/services.ts';
 
@@ -166,8 +167,7 @@ test('an admin is unblinded only where named so, and cannot end their own role',
 test('ending access ends the password, the alerts and the links that the person made', async () => {
   const leaver = await colleague('Lee', 'admin');
   const { path } = (await as(leaver, 'POST /api/staff/password-link', { name: 'Root' })).body;
-  const keys = { p256dh: createECDH('prime256v1').generateKeys('base64url'), auth: 'a'.repeat(22) };
-  const subscribe = (endpoint) => statusOf(leaver, 'PUT /api/staff/me/push', { endpoint, keys });
+  const subscribe = (endpoint) => statusOf(leaver, 'PUT /api/staff/me/push', { endpoint, keys: PUSH_KEYS });
   expect([await subscribe('https://other.invalid/1'), await subscribe('https://push.invalid/1')]).toEqual([
     400, 204,
   ]);

@@ -16,11 +16,11 @@ import { inSnapshot, openStore, withStore } from '../src/store/store.node.ts';
 import { protocolOf } from '../src/store/studies.ts';
 import { newCode, newToken } from '../src/trial/codes.ts';
 import { armAt } from '../src/trial/support/arms.ts';
-import { answersTo, SMOKE, SURROUNDINGS } from './support/answers.ts';
+import { answersTo, SMOKE, SURROUNDINGS } from './support/answers.mjs';
 import { startUnlit } from './support/cli.ts';
 import { folderWith, read } from './support/files.ts';
 import { gateTo } from './support/gate.ts';
-import { mockPushService } from './support/push.ts';
+import { mockPushService } from './support/push.mjs';
 import { startStudy } from './support/server.ts';
 import {
   BACKENDS,

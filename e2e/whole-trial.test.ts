@@ -8,7 +8,7 @@ import { simulateOptions } from '../src/simulate/options.ts';
 import { Quitter } from '../src/simulate/trial/quitter.ts';
 import { readProtocol } from '../src/trial/read-protocol.ts';
 import { parseCsv, read } from './support/files.ts';
-import { mockPushService } from './support/push.ts';
+import { mockPushService } from './support/push.mjs';
 import { seedPeople } from './support/seeds.ts';
 import { startStudy } from './support/server.ts';
 

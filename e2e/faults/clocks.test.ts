@@ -1,9 +1,10 @@
 // People who do the same things, with phones that differ only in their clock or in when they are online.
+
 import { expect, onTestFinished, test } from 'vitest';
 import { DAY, HOUR, MINUTE } from '../../src/core/time.ts';
 import { withStore } from '../../src/store/store.node.ts';
-import { AIDS, answersTo, BASELINE, SMOKE } from '../support/answers.ts';
-import { JOINED, MOMENT } from '../support/running-trial.ts';
+import { AIDS, answersTo, BASELINE, MOMENT, SMOKE } from '../support/answers.mjs';
+import { JOINED } from '../support/running-trial.ts';
 import { startStudy } from '../support/server.ts';
 import { FULL, randomFor, report, stamped, upload } from './support.ts';
 

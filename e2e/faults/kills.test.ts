@@ -1,7 +1,7 @@
 // The server is killed while phones upload. A phone sends a batch again until it is acknowledged, and never after.
 import { setTimeout as sleep } from 'node:timers/promises';
 import { test } from 'vitest';
-import { SMOKE } from '../support/answers.ts';
+import { SMOKE } from '../support/answers.mjs';
 import { parseCsv, read } from '../support/files.ts';
 import { startStudy } from '../support/server.ts';
 import { BACKENDS, hasServices } from '../support/services.ts';

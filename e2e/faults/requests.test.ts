@@ -1,12 +1,13 @@
 // Requests made from the OpenAPI document, with credentials that reach the handlers, and then spoilt.
+
 import { createHmac, randomUUID } from 'node:crypto';
 import { expect, onTestFinished, test } from 'vitest';
 import { check } from '../../src/api/index.node.ts';
 import { newCode, newToken } from '../../src/trial/codes.ts';
-import { AIDS, BASELINE } from '../support/answers.ts';
+import { AIDS, BASELINE, MOMENT } from '../support/answers.mjs';
 import { discourseOf, discoursePost, withForum } from '../support/forum.ts';
-import { mockPushService } from '../support/push.ts';
-import { JOINED, MOMENT } from '../support/running-trial.ts';
+import { mockPushService } from '../support/push.mjs';
+import { JOINED } from '../support/running-trial.ts';
 import { startStudy } from '../support/server.ts';
 import { BACKENDS, hasServices } from '../support/services.ts';
 import { FULL, randomFor, report, spoilt, TEXTS } from './support.ts';

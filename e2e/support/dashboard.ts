@@ -1,9 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import AxeBuilder from '@axe-core/playwright';
-import { type Browser, chromium } from 'playwright-core';
-import { afterAll, expect, onTestFinished } from 'vitest';
-import { CHROMIUM } from './browser.ts';
+import { expect, onTestFinished } from 'vitest';
+import { faultsOn, NO_FAULTS, sharedBrowser } from './browser.ts';
 
 /** Markup, a script, a formula and a template, short enough for a name. */
 export const HOSTILE = `=1+1 <img src=x onerror="alert(1)"> '; -- {{7*7}}`;
@@ -12,16 +10,12 @@ const [DESK, PHONE] = [
   { width: 1280, height: 800 },
   { width: 375, height: 720 },
 ];
-let browser: Promise<Browser> | undefined;
-afterAll(async () => (await browser)?.close());
-
 /**
  * A browser that nobody has signed in to, unless `token` is given. Call it inside a test, which then fails on any
  * error, alert, CSP violation or request to another origin.
  */
-export async function deskAt(url, { token, ...options } = {}) {
-  browser ??= chromium.launch({ executablePath: CHROMIUM, args: ['--disable-gpu'] });
-  const context = await (await browser).newContext({
+export async function deskAt(url, { token, whole, ...options } = {}) {
+  const context = await (await sharedBrowser({ whole })).newContext({
     viewport: DESK,
     locale: 'en-GB',
     timezoneId: 'Europe/London',
@@ -83,8 +77,6 @@ export async function deskAt(url, { token, ...options } = {}) {
     async inspect(text, name = String(text).replace(/\W+/g, '-')) {
       await desk.see(text);
       await page.locator('.loading').first().waitFor({ state: 'detached' });
-      if (!(await page.evaluate(() => 'axe' in window)))
-        await new AxeBuilder({ page }).setLegacyMode().withRules('document-title').analyze();
       const folder = process.env.UNLIT_SCREENSHOTS;
       const views = [
         ['phone', 'dark', { runOnly: ['color-contrast', 'scrollable-region-focusable'] }],
@@ -101,20 +93,7 @@ export async function deskAt(url, { token, ...options } = {}) {
         await layOut(size === 'desk' ? DESK : PHONE);
         if (folder)
           await page.screenshot({ path: join(folder, `${name}.${size}.${colorScheme}.png`), fullPage: true });
-        if (!rules) continue;
-        const found = await page.evaluate(async (own) => {
-          const { violations } = await window.axe.run({
-            resultTypes: ['violations'],
-            iframes: false,
-            ...own,
-          });
-          const { scrollWidth, clientWidth } = document.documentElement;
-          return [
-            ...violations.map(({ id, nodes }) => `${id}: ${nodes[0].html}`),
-            ...(scrollWidth > clientWidth ? ['scrolls sideways'] : []),
-          ];
-        }, rules);
-        expect(found, `${name}, ${size}, ${colorScheme}`).toEqual([]);
+        if (rules) expect(await faultsOn(page, rules), `${name}, ${size}, ${colorScheme}`).toEqual(NO_FAULTS);
       }
     },
   };

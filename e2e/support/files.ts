@@ -5,6 +5,7 @@ import {
   mkdtempSync,
   readdirSync,
   readFileSync,
+  rmSync,
   writeFileSync,
 } from 'node:fs';
 import { tmpdir } from 'node:os';
@@ -15,12 +16,21 @@ export const ROOT = fileURLToPath(new URL('../..', import.meta.url));
 export const SHARED = join(ROOT, '../shared/data');
 export const hasShared = existsSync(SHARED);
 
-export const scratchFolders: string[] = [];
+const cleanUps: (() => unknown)[] = [];
+
+/** Test files share a process, so each must leave nothing running. The last to ask is the first to run. */
+export function atFileEnd(cleanUp) {
+  cleanUps.push(cleanUp);
+}
+
+export async function endFile() {
+  for (const cleanUp of cleanUps.splice(0).reverse()) await cleanUp();
+}
 
 /** A temporary folder that holds `files`, removed when the test file ends. */
 export function folderWith(files = {}) {
   const folder = mkdtempSync(join(tmpdir(), 'unlit-test-'));
-  scratchFolders.push(folder);
+  atFileEnd(() => rmSync(folder, { recursive: true, force: true }));
   for (const [name, content] of Object.entries(files)) {
     mkdirSync(dirname(join(folder, name)), { recursive: true });
     writeFileSync(join(folder, name), content);

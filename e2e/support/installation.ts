@@ -5,7 +5,7 @@ import { registerModel } from '../../src/server/index.node.ts';
 import { readBlob } from '../../src/store/blobs.node.ts';
 import { withStore } from '../../src/store/store.node.ts';
 import { protocolTemplate } from '../../src/trial/templates/index.ts';
-import { answersTo, SURROUNDINGS } from './answers.ts';
+import { answersTo, SURROUNDINGS } from './answers.mjs';
 import { discourseOf, discoursePost } from './forum.ts';
 import { riskModel } from './register.ts';
 import { runningTrial } from './running-trial.ts';

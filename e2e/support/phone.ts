@@ -2,33 +2,15 @@ import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { buffer } from 'node:stream/consumers';
-import AxeBuilder from '@axe-core/playwright';
-import { type Browser, chromium } from 'playwright-core';
-import { afterAll, expect, onTestFinished } from 'vitest';
-import { answersTo, BASELINE } from './answers.ts';
-import { CHROMIUM } from './browser.ts';
+import { chromium } from 'playwright-core';
+import { expect, onTestFinished } from 'vitest';
+import { answersTo, BASELINE } from './answers.mjs';
+import { faultsOn, launchOptions, NO_FAULTS, ONLY_COLOURS, sharedBrowser } from './browser.ts';
 import { folderWith, parseCsv, read } from './files.ts';
 import { startStudy } from './server.ts';
 
 /** 06:00 in London. The phone keeps the real time, so every test also has a phone whose clock is wrong. */
 export const START = Date.UTC(2025, 4, 1, 5);
-
-// The address bar's pop-ups cost a second for each phone. The rest are Playwright's own, which this flag replaces.
-const UNWANTED =
-  `WebUIOmniboxPopup WebUIOmniboxAimPopup SpareRendererForSitePerProcess AimEnabled LensOverlay MediaRouter
-  OptimizationHints NetworkTimeServiceQuerying PaintHolding DestroyProfileOnBrowserClose HttpsUpgrades
-  HttpsFirstBalancedModeAutoEnable AvoidUnnecessaryBeforeUnloadCheckSync`.split(/\s+/);
-const LAUNCH = {
-  executablePath: CHROMIUM,
-  args: [
-    '--use-fake-device-for-media-stream',
-    '--use-fake-ui-for-media-stream',
-    '--disable-gpu',
-    `--disable-features=${UNWANTED}`,
-  ],
-};
-let browser: Browser | undefined;
-afterAll(() => browser?.close());
 
 export const eventually = (look) => expect.poll(look, { timeout: 30_000 });
 
@@ -118,22 +100,10 @@ function tabOf(page) {
     /** Waits for `text`, then checks the screen, light and dark. UNLIT_SCREENSHOTS names a folder for pictures. */
     async inspect(text) {
       await tab.see(text);
-      if (!(await page.evaluate(() => 'axe' in window)))
-        await new AxeBuilder({ page }).setLegacyMode().withRules('document-title').analyze();
       for (const colorScheme of ['dark', 'light']) {
         await page.emulateMedia({ colorScheme });
-        const faults = await page.evaluate(
-          async (options) => {
-            const { violations } = await window.axe.run({ resultTypes: ['violations'], ...options });
-            const overflows = document.documentElement.scrollWidth > document.documentElement.clientWidth;
-            return [
-              ...violations.map(({ id, nodes }) => `${id}: ${nodes[0].html}`),
-              ...(overflows ? ['overflows'] : []),
-            ];
-          },
-          colorScheme === 'dark' ? { runOnly: ['color-contrast'] } : {},
-        );
-        expect(faults, `${text}, ${colorScheme}`).toEqual([]);
+        const faults = await faultsOn(page, colorScheme === 'dark' ? ONLY_COLOURS : {});
+        expect(faults, `${text}, ${colorScheme}`).toEqual(NO_FAULTS);
         const [folder, name] = [process.env.UNLIT_SCREENSHOTS, String(text).replace(/\W+/g, '-')];
         if (folder) await page.screenshot({ path: join(folder, `${name}.${colorScheme}.png`) });
       }
@@ -144,7 +114,7 @@ function tabOf(page) {
 }
 
 /** Chromium as a phone with a camera. The test fails on any error, CSP violation or request to another origin. */
-export async function phoneFor(study, { script, onDisk, ...options } = {}) {
+export async function phoneFor(study, { script, onDisk, whole, ...options } = {}) {
   const [network, profile, faults] = [await networkTo(study.url), folderWith(), []];
   const phone = {
     network,
@@ -181,10 +151,9 @@ export async function phoneFor(study, { script, onDisk, ...options } = {}) {
       timezoneId: 'Europe/London',
       ...options,
     };
-    if (!onDisk) browser ??= await chromium.launch(LAUNCH);
     const context = await (onDisk
-      ? chromium.launchPersistentContext(profile, { ...LAUNCH, ...device })
-      : browser.newContext(device));
+      ? chromium.launchPersistentContext(profile, { ...launchOptions({ whole }), ...device })
+      : (await sharedBrowser({ whole })).newContext(device));
     context.on('request', (request) => {
       if (new URL(request.url()).origin !== network.url) faults.push(request.url());
     });

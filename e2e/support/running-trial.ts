@@ -1,13 +1,9 @@
 import { DAY, HOUR, MINUTE } from '../../src/core/time.ts';
-import { AIDS, answersTo, BASELINE, SMOKE } from './answers.ts';
+import { AIDS, answersTo, BASELINE, SMOKE } from './answers.mjs';
 import { startStudy } from './server.ts';
 
 /** A Monday morning. */
 export const JOINED = Date.UTC(2025, 5, 2, 8);
-export const MOMENT = {
-  ...{ urge: 4, stress: 2, motivation: 5, place: 'work' },
-  ...{ alcohol: false, with_smoker: false, cigarettes_at_hand: true },
-};
 
 /**
  * The trial template at 21:10 in London on the day after quitting, with every point that can be randomised. Each

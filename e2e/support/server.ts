@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import * as library from '../../src/server/index.node.ts';
 import { newCode, newToken } from '../../src/trial/codes.ts';
 import { tinyBackbone } from './backbone.ts';
-import { folderWith } from './files.ts';
+import { atFileEnd, folderWith } from './files.ts';
 import { DEFAULT_BACKEND, onPostgres } from './services.ts';
 
 /** A running server with one study. Its clock keeps real time, plus whatever a test adds. */
@@ -40,6 +40,8 @@ export async function startStudy({
     onLog: (entry) => logs.push(entry),
     ...options,
   });
+
+  atFileEnd(close);
 
   /** `route` is like "POST /api/join". */
   async function call(route, token, body, headers) {
@@ -97,24 +99,22 @@ export async function startStudy({
     return out;
   }
   return {
-    ...{
-      url,
-      metricsUrl,
-      setUpLink,
-      data,
-      location,
-      study,
-      backbone,
-      yaml,
-      clock,
-      logs,
-      tick,
-      close,
-      call,
-      invite,
-      save,
-      exported,
-    },
+    url,
+    metricsUrl,
+    setUpLink,
+    data,
+    location,
+    study,
+    backbone,
+    yaml,
+    clock,
+    logs,
+    tick,
+    close,
+    call,
+    invite,
+    save,
+    exported,
     join: joinStudy,
     staff: (name, role, id) => library.setStaff(name, { data, role, study: id }),
     deploy: (model, report, id = study) => library.deploy(model, { data, study: id, report }),

@@ -1,10 +1,10 @@
-import { rmSync } from 'node:fs';
 import fc from 'fast-check';
-import { afterAll } from 'vitest';
-import { scratchFolders } from './files.ts';
+import { afterAll, vi } from 'vitest';
+import { endFile } from './files.ts';
 
 fc.configureGlobal({ seed: 20_240_501 });
 
-afterAll(() => {
-  for (const folder of scratchFolders.splice(0)) rmSync(folder, { recursive: true, force: true });
+afterAll(async () => {
+  vi.unstubAllEnvs();
+  await endFile();
 });

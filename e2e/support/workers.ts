@@ -1,6 +1,6 @@
 import { work } from '../../src/server/index.node.ts';
 import { bucketBlobs } from '../../src/store/bucket.node.ts';
-import { folderWith } from './files.ts';
+import { atFileEnd, folderWith } from './files.ts';
 
 export const PATIENCE = { timeout: 240_000, interval: 50 };
 
@@ -15,6 +15,7 @@ export async function startWorker({ database, objects }, options = {}) {
     onLog: (entry) => logs.push(entry),
     ...options,
   });
+  atFileEnd(close);
   const did = (job) => logs.filter((entry) => entry.event === 'job' && entry.job === job).length;
   return { data, logs, did, close };
 }

@@ -1,8 +1,6 @@
 import { readFileSync } from 'node:fs';
-import { chromium } from 'playwright-core';
 import { readProtocol } from '../../../src/trial/read-protocol.ts';
 import { PHOTOS_PROTOCOL } from '../../../src/trial/templates/photos.ts';
-import { CHROMIUM } from '../browser.ts';
 
 export function stateWith(models, more = {}) {
   return {
@@ -14,10 +12,6 @@ export function stateWith(models, more = {}) {
     models,
     ...more,
   };
-}
-
-export function launch() {
-  return chromium.launch({ executablePath: CHROMIUM, args: ['--use-fake-device-for-media-stream'] });
 }
 
 /** A new phone. `errors` gathers what its page and workers throw or log, such as breaches of the policy. */

@@ -19,6 +19,16 @@ export const SURROUNDINGS = {
   permitted: false,
 };
 
+export const MOMENT = {
+  urge: 4,
+  stress: 2,
+  motivation: 5,
+  place: 'work',
+  alcohol: false,
+  with_smoker: false,
+  cigarettes_at_hand: true,
+};
+
 export function answersTo(survey, answers, more) {
   return { kind: 'answers', survey, protocolVersion: 1, answers, ...more };
 }
