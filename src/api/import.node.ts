@@ -7,9 +7,15 @@ import { splitHooks } from './hooks.ts';
 
 const forums = (): Promise<typeof import('../study/importers/forum-files.node.ts')> =>
   import('../study/importers/forum-files.node.ts');
+const phones = (): Promise<typeof import('../study/importers/phones/importer.node.ts')> =>
+  import('../study/importers/phones/importer.node.ts');
 
 /** Each is loaded when it is asked for. */
 const FORMATS = {
+  beiwe: async () => (await phones()).phoneImporter('beiwe'),
+  radar: async () => (await phones()).phoneImporter('radar'),
+  aware: async () => (await phones()).phoneImporter('aware'),
+  'sensor-logger': async () => (await phones()).phoneImporter('sensor-logger'),
   convokit: async () => (await forums()).forumImporter('convokit'),
   discourse: async () => (await forums()).forumImporter('discourse'),
   reddit: async () => (await forums()).forumImporter('reddit'),

@@ -7,7 +7,12 @@ import { forPeople } from '../../store/locking.ts';
 import type { Person } from '../../store/participants.ts';
 import { hashOf } from '../../store/secrets.node.ts';
 import type { Db } from '../../store/tables.ts';
-import { type LoggerReadings, loggerMessage, readingsIn } from '../../study/importers/sensor-logger-push.ts';
+import {
+  type LoggerReadings,
+  loggerMessage,
+  loggerSource,
+  readingsIn,
+} from '../../study/importers/sensor-logger-push.ts';
 import { newToken } from '../../trial/codes.ts';
 import { mayCollect } from '../../trial/consent.ts';
 import { sensorLoggerAddress, sensorLoggerRequest } from '../contract.ts';
@@ -55,8 +60,7 @@ export const sensorLoggerRoutes = [
     returns: sensorLoggerAddress,
     async handle({ store, caller, body: { platform, standardised }, now }) {
       const token = newToken();
-      const source: MotionSource =
-        platform === 'ios' && !standardised ? 'sensor-logger-ios' : 'sensor-logger';
+      const source = loggerSource(platform === 'ios' && !standardised);
       await forPeople(store.db, [caller.id], async (db) => {
         const { id: participant } = await consenting(db, caller);
         await db.deleteFrom('loggers').where('participant', '=', participant).execute();

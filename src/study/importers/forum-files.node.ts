@@ -6,6 +6,8 @@ import { type FilesInTurn, writeFolder } from '../../core/output.node.ts';
 import { whole } from '../../core/text.ts';
 import { isoTime } from '../../core/time.ts';
 import { listFolder } from '../folder.node.ts';
+import { withUnzipped } from './archive/unzipped.node.ts';
+import { isZip } from './archive/walk.node.ts';
 import type { ForumImporter, Importing } from './forum-import.ts';
 import type { Importer } from './importer.ts';
 import { IMPORTERS } from './importers.node.ts';
@@ -91,8 +93,11 @@ export function forumImporter(
   return async (source, out, options, hooks) => {
     parseOptions(schema, options);
     await refuseOverwriting(out);
-    const { files, summary } = forumFiles(await IMPORTERS[format](), source, { ...hooks, ...options });
-    await writeFolder(out, files, hooks.signal);
-    return summary;
+    async function importFrom(path: string): Promise<ImportSummary> {
+      const { files, summary } = forumFiles(await IMPORTERS[format](), path, { ...hooks, ...options });
+      await writeFolder(out, files, hooks.signal);
+      return summary;
+    }
+    return isZip(source) ? withUnzipped(source, out, importFrom, hooks.signal) : importFrom(source);
   };
 }

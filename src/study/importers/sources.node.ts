@@ -1,9 +1,10 @@
-import { readdir, stat } from 'node:fs/promises';
+import { readdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { z } from 'zod';
 import { messageOf, type Place, throwIfAborted, UnlitError } from '../../core/errors.ts';
 import { parseJson } from '../../core/json.ts';
 import { readLines } from '../formats/text.node.ts';
+import { foundAt, unreadable } from './faults.node.ts';
 
 export interface Entry {
   value: unknown;
@@ -14,12 +15,7 @@ const LARGEST_DOCUMENT = 400e6;
 
 /** `source` itself or, for a folder, the files anywhere in it whose names fit `names`. */
 export async function filesIn(source: string, names: RegExp): Promise<string[]> {
-  const found = await stat(source).catch(() => undefined);
-  if (!found)
-    throw new UnlitError('bad-input', 'There is no such file or folder.', 'Give the export to import.', {
-      file: source,
-    });
-  if (!found.isDirectory()) return [source];
+  if (!(await foundAt(source)).isDirectory()) return [source];
   const entries = await readdir(source, { recursive: true, withFileTypes: true });
   return entries
     .filter((entry) => !entry.isDirectory() && !entry.name.startsWith('.') && names.test(entry.name))
@@ -55,13 +51,7 @@ export async function* jsonEntries(file: string, signal?: AbortSignal): AsyncGen
         throw new Error('a JSON document may have 400 million characters');
     }
   } catch (error) {
-    if (error instanceof UnlitError) throw error;
-    throw new UnlitError(
-      'bad-input',
-      `The file cannot be read (${messageOf(error)}).`,
-      'Check that the export is whole.',
-      { file },
-    );
+    throw unreadable(file, error);
   }
   if (document) yield parsed(document, { file });
 }

@@ -8,7 +8,7 @@ import { parseTime } from '../times.ts';
 /** Stands for the offset of a time that was written without one. No real offset is 1 ms. */
 export const NO_OFFSET = 1;
 /** Direct sunlight is about 100,000 lux, and no other sensor comes near that. */
-const LARGEST_READING = 1e7;
+export const LARGEST_READING = 1e7;
 
 /** Readings as a file has them: `person` points into `ids`, and `time` is a wall time. */
 export interface WrittenReadings extends Readings {

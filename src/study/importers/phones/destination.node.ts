@@ -1,0 +1,96 @@
+// The study that is written to. What it holds is never changed: rows and columns are only added.
+import { existsSync, statSync } from 'node:fs';
+import { basename } from 'node:path';
+import { csvCell } from '../../../core/csv.ts';
+import { UnlitError } from '../../../core/errors.ts';
+import { columnName } from '../../cells.ts';
+import { listFolder } from '../../folder.node.ts';
+import type { Study } from '../../study.node.ts';
+import type { TableName } from '../../tables.ts';
+import { onDisk } from '../archive/member.node.ts';
+import { NEWLINE, wholeLines } from './tables.node.ts';
+
+/** A table that is ready for more rows. */
+export interface OpenTable {
+  file: string;
+  columns: string[];
+  delimiter: string;
+  /** Its header, and any rows that it has. */
+  opening: AsyncIterable<Uint8Array | string> | string[];
+}
+
+export function inTheWay(file: string): UnlitError {
+  const remedy = 'Pass --append to add to it, or give --out a new folder.';
+  return new UnlitError('bad-output', 'The study has this table already.', remedy, { file });
+}
+
+/** Undefined if the folder has no table yet. */
+export async function studyAt(out: string, signal?: AbortSignal): Promise<Study | undefined> {
+  if (!existsSync(out) || Object.keys((await listFolder(out)).tables).length === 0) return undefined;
+  return (await import('../../study.node.ts')).openStudy(out, { signal });
+}
+
+function cannotExtend(file: string): UnlitError {
+  return new UnlitError(
+    'bad-output',
+    'Rows cannot be added to a table in this form.',
+    'Save it as UTF-8 CSV with commas, decimal points, and a first row that opens with participant and any time.',
+    { file },
+  );
+}
+
+/** The file byte for byte, with `added` at the end of its header and empty cells below. */
+async function* widened(file: string, added: string[], delimiter: string): AsyncGenerator<Uint8Array> {
+  let cells = added.map((name) => delimiter + name).join('');
+  let [isQuoted, isFirst] = [false, true];
+  const padded = (mark: string): string => {
+    if (mark === '"') isQuoted = !isQuoted;
+    if (mark === '"' || isQuoted) return mark;
+    const own = Buffer.from(cells).toString('latin1');
+    cells = delimiter.repeat(added.length);
+    return own + mark;
+  };
+  for await (const lines of wholeLines(onDisk(file, statSync(file).size))) {
+    // UTF-16, or lines that end in a carriage return alone.
+    if (isFirst && /\0|\r[^\n]/.test(lines.toString('latin1', 0, 2000))) throw cannotExtend(file);
+    isFirst = false;
+    const ended = lines.at(-1) === NEWLINE ? lines : Buffer.concat([lines, Buffer.of(NEWLINE)]);
+    yield added.length === 0
+      ? ended
+      : Buffer.from(ended.toString('latin1').replace(/"|\r?\n/g, padded), 'latin1');
+  }
+}
+
+/** The study's table with at least the columns `wanted`, or else a new one. */
+export async function openForRows(
+  study: Study | undefined,
+  name: TableName,
+  wanted: string[],
+  mayAppend?: boolean,
+): Promise<OpenTable> {
+  const file = study?.files.tables[name];
+  if (!study || !file)
+    return {
+      file: `${name}.csv`,
+      columns: wanted,
+      delimiter: ',',
+      opening: [`${wanted.map(csvCell).join()}\n`],
+    };
+  if (!mayAppend) throw inTheWay(file);
+  const { source, decimal } = await study.table(name);
+  const { header, headerRow, delimiter } = source;
+  const columns = header.map(columnName);
+  const takesDecimals = delimiter === ',' && decimal !== ',';
+  const isFit =
+    name === 'sensors'
+      ? takesDecimals && columns[0] === wanted[0] && columns[1] === wanted[1]
+      : takesDecimals || name !== 'surveys';
+  if (!delimiter || /\.gz$/i.test(file) || headerRow !== 1 || !isFit) throw cannotExtend(file);
+  const added = wanted.filter((column) => !columns.includes(column));
+  return {
+    file: basename(file),
+    columns: [...columns, ...added],
+    delimiter,
+    opening: widened(file, added, delimiter),
+  };
+}
