@@ -109,7 +109,7 @@ describe.skipIf(!CHROMIUM)('the outbox', () => {
 
   test('motion is in the study’s units, and tagged with why the app was open', async () => {
     const study = await studyFor();
-    const [person, phone] = [await study.join(), await phoneFor(study)];
+    const [person, phone] = [await study.join(), await phoneFor(study, { whole: true })];
     const move = (tab) => tab.fakeMotion({ accelerometer: [1, -2, 9.5], gyroscope: [0.5, -1, 2] });
     const readings = (tab, count) =>
       tab.page.evaluate(

@@ -89,6 +89,7 @@ describe.skipIf(!CHROMIUM)('the app in a trial', () => {
     await app.tap('Back to today');
     await app.see('2 records safe on this phone');
     await app.tap(`Your message from ${clockAt(sent.time)}`);
+    await app.see('Why now?');
 
     // Coming back for the outcome survey, the message is not in its way.
     await app.setVisible(false);

@@ -12,7 +12,7 @@ const UNWANTED =
   OptimizationHints NetworkTimeServiceQuerying PaintHolding DestroyProfileOnBrowserClose HttpsUpgrades
   HttpsFirstBalancedModeAutoEnable AvoidUnnecessaryBeforeUnloadCheckSync`.split(/\s+/);
 
-/** With a made-up camera. Notifications need the `whole` browser. */
+/** With a made-up camera. Notifications and motion need the `whole` browser. */
 export function launchOptions({ whole = false, asksForCamera = false } = {}) {
   return {
     executablePath: whole ? CHROMIUM : HEADLESS_SHELL,

@@ -9,5 +9,5 @@ function installed(...names) {
 }
 
 export const CHROMIUM = installed('chromium', 'chromium-browser', 'google-chrome');
-/** The same engine with no window around each page, which is quicker. It has no notifications. */
+/** The same engine with no window around each page, which is quicker. It has no notifications or sensors. */
 export const HEADLESS_SHELL = installed('chromium-headless-shell') ?? CHROMIUM;

@@ -5,7 +5,6 @@ import { createServer } from 'node:http';
 import { extname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { build } from 'vite';
-import app from '../../../vite.config.mjs';
 
 const HEADERS = {
   'cache-control': 'no-store',
@@ -19,7 +18,7 @@ const TYPES = { '.html': 'text/html', '.css': 'text/css', '.js': 'text/javascrip
 /** Builds the page into `outDir`. `folders` has each model's folder by its id. */
 export async function serveModelsPage(outDir, folders) {
   const root = fileURLToPath(new URL('.', import.meta.url));
-  await build({ ...app, configFile: false, root, plugins: [], build: { ...app.build, outDir } });
+  await build({ configFile: false, root, logLevel: 'error', build: { outDir, reportCompressedSize: false } });
   const site = {
     requests: [],
     /** False stands for being offline, where the app's service worker still has the scripts. */
