@@ -155,8 +155,8 @@ async function node() {
         input: Object.fromEntries(names.map((name) => [name, inProject(`src/${name}.ts`)])),
         // Else a chunk could import the command's own file, which is waiting for that chunk.
         preserveEntrySignatures: 'strict',
-        // Not minified, for the sake of stack traces and profiles.
-        output: { chunkFileNames: 'chunks/[name]-[hash].js', comments: LEGAL_ONLY },
+        // Not minified, for the sake of stack traces and profiles. V8 folds a `const` into hot loops, but not a `var`.
+        output: { chunkFileNames: 'chunks/[name]-[hash].js', comments: LEGAL_ONLY, topLevelVar: false },
       },
     },
   };
