@@ -38,11 +38,15 @@ const WRITERS = {
       for (const { id, start, rows } of stretches(count / 2, 5, size)) {
         const lines = rows.map(([time, ...xyz]) => [time, iso(time).slice(0, -1), 'unknown', ...xyz].join());
         const name = `${iso(start).slice(0, 13).replace('T', ' ')}_00_00+00_00.csv`;
-        save(join(folder, id.slice(0, 8), stream, name), ['timestamp,UTC time,accuracy,x,y,z', ...lines].join('\n'));
+        save(
+          join(folder, id.slice(0, 8), stream, name),
+          ['timestamp,UTC time,accuracy,x,y,z', ...lines].join('\n'),
+        );
       }
   },
   radar(folder, count) {
-    const header = 'key.projectId,key.userId,key.sourceId,value.time,value.timeReceived,value.x,value.y,value.z';
+    const header =
+      'key.projectId,key.userId,key.sourceId,value.time,value.timeReceived,value.x,value.y,value.z';
     for (const [topic, size] of Object.entries({ acceleration: 1, gyroscope: 0.5 }))
       for (const { id, start, rows } of stretches(count / 2, 5, size)) {
         const lines = rows.map(([time, ...xyz]) => {
@@ -50,7 +54,10 @@ const WRITERS = {
           return ['STUDY', id, id, seconds, seconds, ...xyz.map(short)].join();
         });
         const name = `${iso(start).slice(0, 13).replaceAll('-', '').replace('T', '_')}00.csv.gz`;
-        save(join(folder, id, `android_phone_${topic}`, name), gzipSync(`${[header, ...lines].join('\n')}\n`));
+        save(
+          join(folder, id, `android_phone_${topic}`, name),
+          gzipSync(`${[header, ...lines].join('\n')}\n`),
+        );
       }
   },
   aware(folder, count) {
@@ -64,12 +71,20 @@ const WRITERS = {
   'sensor-logger'(folder, count) {
     const recording = `${folder}-recording`;
     rmSync(recording, { recursive: true, force: true });
-    save(join(recording, 'Metadata.csv'), 'recording timezone,platform,device id\nEurope/London,android,phone');
+    save(
+      join(recording, 'Metadata.csv'),
+      'recording timezone,platform,device id\nEurope/London,android,phone',
+    );
     for (const [name, size] of Object.entries({ TotalAcceleration: 9.8, Gyroscope: 0.5 })) {
       const file = join(recording, `${name}.csv`);
       save(file, 'time,seconds_elapsed,z,y,x\n');
       for (const { rows } of stretches(count / 2, 1, size))
-        save(file, rows.map(([time, x, y, z]) => `${[`${time}263000`, (time - START) / 1000, z, y, x].join()}\n`).join(''));
+        save(
+          file,
+          rows
+            .map(([time, x, y, z]) => `${[`${time}263000`, (time - START) / 1000, z, y, x].join()}\n`)
+            .join(''),
+        );
     }
     mkdirSync(folder);
     const files = readdirSync(recording).map((name) => join(recording, name));
@@ -94,6 +109,8 @@ export function importing() {
         Unlit: afresh(unlit('import', platform, folder, '--out', out, '--json')),
         'pyarrow and NumPy': afresh(peer('import_phones.py', platform, folder, out)),
       };
-      race(`Importing ${count.toLocaleString('en')} simulated readings from ${platform}`, 2, contenders, { note });
+      race(`Importing ${count.toLocaleString('en')} simulated readings from ${platform}`, 2, contenders, {
+        note,
+      });
     }
 }

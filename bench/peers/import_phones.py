@@ -3,6 +3,7 @@
 pyarrow with NumPy is quicker here than pandas. It holds one person at a time, and checks nothing.
 """
 import json
+import os
 import sys
 import zipfile
 from concurrent.futures import ThreadPoolExecutor
@@ -84,4 +85,6 @@ with open(out / "sensors.csv", "wb") as file:
         table = convert(name, tables)
         count += len(table)
         file.writelines(pool.map(as_text, table.to_batches(65536)))
+    file.flush()
+    os.fsync(file)  # as Unlit does
 print(json.dumps({"written": {"sensors.csv": count}}))

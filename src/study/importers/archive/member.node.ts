@@ -1,7 +1,8 @@
-import { createReadStream, createWriteStream } from 'node:fs';
+import { closeSync, createWriteStream, openSync, readSync } from 'node:fs';
 import { resolve, sep } from 'node:path';
-import { pipeline, Readable } from 'node:stream';
+import { pipeline, type Readable } from 'node:stream';
 import { pipeline as pipe } from 'node:stream/promises';
+import { setImmediate } from 'node:timers/promises';
 import { createGunzip } from 'node:zlib';
 import { checkPacking } from '../../formats/packing.ts';
 import { unreadable } from '../faults.node.ts';
@@ -29,10 +30,20 @@ export function nameOf({ parts }: Member): string {
   return parts[parts.length - 1];
 }
 
-/** The bytes of `path` from `start`, of which there are `size`. */
-export function bytesAt(path: string, start: number, size: number): Readable {
-  if (size === 0) return Readable.from([]);
-  return createReadStream(path, { start, end: start + size - 1, highWaterMark: Math.min(size, PIECE_BYTES) });
+/** The bytes of `path` from `start`, of which there are `size`. A stream would spend longer waiting than reading. */
+export async function* bytesAt(path: string, start: number, size: number): AsyncGenerator<Buffer> {
+  const file = openSync(path, 'r');
+  try {
+    for (let at = 0; at < size; at += PIECE_BYTES) {
+      const piece = Buffer.allocUnsafe(Math.min(PIECE_BYTES, size - at));
+      if (readSync(file, piece, { position: start + at }) < piece.length) throw new Error('it ends early');
+      yield piece;
+      // Lets Ctrl-C in.
+      await setImmediate();
+    }
+  } finally {
+    closeSync(file);
+  }
 }
 
 export function onDisk(path: string, size: number): Member {
@@ -46,7 +57,13 @@ export function onDisk(path: string, size: number): Member {
       total += bytes;
       checkPacking(size, total);
     },
-    bytes: () => bytesAt(path, 0, size),
+    async *bytes() {
+      try {
+        yield* bytesAt(path, 0, size);
+      } catch (error) {
+        throw unreadable(path, error);
+      }
+    },
   };
 }
 

@@ -6,7 +6,7 @@ import { Row, type TableLayout } from '../../row.ts';
 import { checkedReading } from '../../sensors/batch.ts';
 import type { Member } from '../archive/member.node.ts';
 import { addTo, type Gathering } from './gathering.node.ts';
-import { type NumberLayout, NumberScanner, type Sink } from './number-scanner.ts';
+import { type NumberLayout, NumberScanner, type Sink } from './number-scanner.node.ts';
 import { eachRow, instantIn, NEWLINE, tryRow, wholeLines } from './tables.node.ts';
 
 /** The columns of a file of readings. */
@@ -27,7 +27,6 @@ export interface ReadingsKind {
 /** Given a row's id and device, as far as the kind has them. */
 type SinkFor = (keys: string[]) => Sink;
 
-const ENDED = Buffer.of(NEWLINE);
 const LONG_NUMBER = /\.\d{6}[^,]*$/;
 
 function cellsIn(line: string): string[] {
@@ -45,8 +44,7 @@ function takeRow(
   const instant = instantIn(row, time, tick, exactTime);
   const numbers = values.map((column) => checkedReading(row.numeric(columnName(column))));
   const absent = values.find((_, index) => Number.isNaN(numbers[index]));
-  if (absent)
-    throw new UnlitError('bad-input', `There is no value for ${absent}.`, 'Fill it in, or remove the row.');
+  if (absent) throw unreadableRow(`There is no value for ${absent}.`);
   sinkFor([id ?? [], device ?? []].flat().map((column) => row.text(columnName(column))))(
     Float64Array.of(instant, ...numbers),
   );
@@ -70,9 +68,49 @@ function plainLayout(
   if ([...layout.numbers, ...layout.keys].includes(-1) || new Set(names).size < names.length)
     return undefined;
   const trial = new NumberScanner(layout, () => () => undefined);
-  trial.scan(head.subarray(0, head.indexOf(NEWLINE, start) + 1), start);
+  trial.scan(head.subarray(start, head.indexOf(NEWLINE, start) + 1), () => undefined);
   const columns = new Map(names.map((name, index) => [name, index]));
   return trial.lines === 0 ? undefined : { ...layout, columns, decimal: '.', dateOrder: undefined };
+}
+
+function unreadableRow(problem: string): UnlitError {
+  return new UnlitError('bad-input', problem, 'Correct it, or remove the row.');
+}
+
+/** Takes a plain file's pieces, from its second line on. */
+function plainReader(
+  layout: NumberLayout & TableLayout,
+  member: Member,
+  kind: ReadingsKind,
+  gathering: Gathering,
+  sinkFor: SinkFor,
+): (piece: Buffer) => void {
+  const scanner = new NumberScanner(layout, sinkFor);
+  const time = columnName(kind.time);
+  let [otherLines, endsLong, isCut] = [1, false, false];
+  function takeLine(line: string): void {
+    const cells = cellsIn(line);
+    const row = new Row(layout, cells, scanner.lines + ++otherLines);
+    const lastFilled = cells.findLastIndex((cell) => cell.trim() !== '');
+    // Files that were joined end to end repeat their header.
+    if (lastFilled < 0 || columnName(row.text(time)) === time) return;
+    addTo(gathering.summary.read, kind.name, 1);
+    tryRow(row, member, gathering, () => {
+      if (isCut) throw unreadableRow('The file seems to end within this row.');
+      if (lastFilled >= layout.width) throw unreadableRow('This row has more cells than the header.');
+      takeRow(row, kind, sinkFor);
+    });
+  }
+  return (piece) => {
+    const isLong = LONG_NUMBER.test(piece.toString('latin1', Math.max(0, piece.length - 30)));
+    // Beiwe ends no file with a line break, so a missing one proves nothing by itself.
+    isCut = piece.at(-1) !== NEWLINE && endsLong && !isLong && layout.numbers.includes(layout.width - 1);
+    endsLong = isLong;
+    const before = scanner.lines;
+    if (isCut) takeLine(piece.toString());
+    else scanner.scan(piece, takeLine);
+    addTo(gathering.summary.read, kind.name, scanner.lines - before);
+  };
 }
 
 /** Whether the file was plain enough. If not, nothing of it has been taken. */
@@ -82,53 +120,18 @@ async function readQuickly(
   gathering: Gathering,
   sinkFor: SinkFor,
 ): Promise<boolean> {
-  let layout: ReturnType<typeof plainLayout>;
-  let scanner: NumberScanner | undefined;
-  let [otherLines, otherRows, endsLong] = [1, 0, false];
+  let take: ((piece: Buffer) => void) | undefined;
   for await (const piece of wholeLines(member)) {
     throwIfAborted(gathering.hooks.signal);
-    let at = layout ? 0 : piece.indexOf(NEWLINE) + 1;
-    layout ??= plainLayout(piece, kind);
-    if (!layout) return false;
-    scanner ??= new NumberScanner(layout, sinkFor);
-    const isEnded = piece.at(-1) === NEWLINE;
-    const isLong = LONG_NUMBER.test(piece.toString('latin1', Math.max(0, piece.length - 30)));
-    // Beiwe ends no file with a line break, so a missing one proves nothing by itself.
-    const isCut = !isEnded && endsLong && !isLong && layout.numbers.includes(layout.width - 1);
-    endsLong = isLong;
-    if (isCut) {
-      otherRows++;
-      const place = { file: member.path, row: scanner.lines + ++otherLines };
-      const fault = new UnlitError(
-        'bad-input',
-        'The file ends within this row.',
-        'Check that it is whole.',
-        place,
-      );
-      gathering.skip('skipped, as a last line that is cut short', fault);
-      continue;
-    }
-    const bytes = isEnded ? piece : Buffer.concat([piece, ENDED]);
-    for (at = scanner.scan(bytes, at); at < bytes.length; ) {
-      const end = bytes.indexOf(NEWLINE, at) + 1;
-      const cells = cellsIn(bytes.toString('utf8', at, end));
-      const row = new Row(layout, cells, scanner.lines + ++otherLines);
-      // Files that were joined end to end repeat their header.
-      const isHeader = columnName(row.text(columnName(kind.time))) === columnName(kind.time);
-      if (!isHeader && cells.some((cell) => cell.trim() !== '')) {
-        const isWide = cells.slice(layout.width).some((cell) => cell.trim() !== '');
-        otherRows++;
-        tryRow(row, member, gathering, () => {
-          if (isWide)
-            throw new UnlitError('bad-input', 'This row has more cells than the header.', 'Correct it.');
-          takeRow(row, kind, sinkFor);
-        });
-      }
-      at = scanner.scan(bytes, end);
+    if (take) take(piece);
+    else {
+      const layout = plainLayout(piece, kind);
+      if (!layout) break;
+      take = plainReader(layout, member, kind, gathering, sinkFor);
+      take(piece.subarray(piece.indexOf(NEWLINE) + 1));
     }
   }
-  addTo(gathering.summary.read, kind.name, (scanner?.lines ?? 0) + otherRows);
-  return scanner !== undefined;
+  return take !== undefined;
 }
 
 /** Gives each row's instant and values to the sink for its keys, which `open` is asked for once. */

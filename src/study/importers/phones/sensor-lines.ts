@@ -7,7 +7,12 @@ import { type Rows, STRIDE } from './rows.ts';
 /** Readings are written to six decimals, far finer than any phone measures. */
 export const PRECISION = 1e6;
 
-const [NEWLINE, COMMA, MINUS, POINT, ZERO, UTC] = [...'\n,-.0Z'].map((own) => own.charCodeAt(0));
+const NEWLINE = 10;
+const COMMA = 44;
+const MINUS = 45;
+const POINT = 46;
+const ZERO = 48;
+const UTC = 90;
 const PIECE_BYTES = 2 ** 18;
 const LONGEST_CELL = 20;
 /** The digits of 000 to 999, each in the first three bytes of a little-endian word. */
@@ -21,7 +26,7 @@ const encoder = new TextEncoder();
 function putNumber(view: DataView, start: number, value: number): number {
   let at = start;
   view.setUint8(at, MINUS);
-  at += Number(value < 0);
+  at += +(value < 0);
   const size = Math.abs(value);
   const whole = size | 0;
   if (whole < 10) view.setUint8(at++, ZERO + whole);
@@ -34,7 +39,8 @@ function putNumber(view: DataView, start: number, value: number): number {
   view.setUint8(at, POINT);
   view.setUint32(at + 1, THOUSAND[(decimals / 1000) | 0], true);
   view.setUint32(at + 4, THOUSAND[decimals % 1000], true);
-  for (at += 7; view.getUint8(at - 1) === ZERO; ) at--;
+  at += 7;
+  for (let rest = decimals; rest % 10 === 0; rest = (rest / 10) | 0) at--;
   return at;
 }
 

@@ -7,7 +7,7 @@ import type { Member } from '../archive/member.node.ts';
 import { LOGGER_TICK, loggerSource } from '../sensor-logger-push.ts';
 import type { Conversion, Gathering, Platform, Stream } from './gathering.node.ts';
 import { type Metadata, metadataBeside, readMetadata } from './logger-metadata.node.ts';
-import type { Sink } from './number-scanner.ts';
+import type { Sink } from './number-scanner.node.ts';
 import type { Phone } from './options.ts';
 import { NEARLY_ALL, sameOnBoth } from './phone-kind.node.ts';
 import { readReadings } from './readings.node.ts';

@@ -43,7 +43,8 @@ export class Sorter {
   add(series: Series, time: number, x: number, y: number, z: number): void {
     if (this.#count === this.#slots.length) this.#spill();
     if (series.slot < 0) series.slot = this.#held.push(series) - 1;
-    const [rows, at] = [this.#arrived, STRIDE * this.#count];
+    const rows = this.#arrived;
+    const at = STRIDE * this.#count;
     rows[at] = time;
     rows[at + 1] = x;
     rows[at + 2] = y;
@@ -64,15 +65,25 @@ export class Sorter {
 
   /** Gives each series the chunks of its latest rows. Nothing may be added afterwards. */
   finish(): void {
-    const [slots, arrived, sorted] = [this.#slots, this.#arrived, this.#sorted];
+    const [slots, arrived, sorted, count] = [this.#slots, this.#arrived, this.#sorted, this.#count];
     const starts = new Int32Array(this.#held.length + 1);
-    for (let row = 0; row < this.#count; row++) starts[slots[row] + 1] += STRIDE;
+    // Rows mostly come in long runs of one series.
+    const eachRun = (visit: (slot: number, from: number, to: number) => void): void => {
+      for (let from = 0, to = 1; from < count; from = to++) {
+        while (to < count && slots[to] === slots[from]) to++;
+        visit(slots[from], STRIDE * from, STRIDE * to);
+      }
+    };
+    eachRun((slot, from, to) => {
+      starts[slot + 1] += to - from;
+    });
     for (let slot = 1; slot < starts.length; slot++) starts[slot] += starts[slot - 1];
     const ends = starts.slice();
-    for (let row = 0; row < this.#count; row++) {
-      copyRow(arrived, STRIDE * row, sorted, ends[slots[row]]);
-      ends[slots[row]] += STRIDE;
-    }
+    eachRun((slot, from, to) => {
+      if (to - from === STRIDE) copyRow(arrived, from, sorted, ends[slot]);
+      else sorted.set(arrived.subarray(from, to), ends[slot]);
+      ends[slot] += to - from;
+    });
     for (const [slot, series] of this.#held.entries()) {
       sortRows(sorted.subarray(starts[slot], ends[slot]));
       for (let at = starts[slot]; at < ends[slot]; at += CHUNK) {

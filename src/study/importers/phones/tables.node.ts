@@ -43,10 +43,15 @@ export function tablesAmong(files: Member[], gathering: Gathering): Member[] {
 export async function* wholeLines(member: Member): AsyncGenerator<Buffer> {
   let rest: Buffer = Buffer.alloc(0);
   for await (const piece of member.bytes()) {
-    const bytes = rest.length > 0 ? Buffer.concat([rest, piece]) : piece;
-    const end = bytes.length > LONGEST_ROW ? bytes.length : bytes.lastIndexOf(NEWLINE) + 1;
-    if (end > 0) yield bytes.subarray(0, end);
-    rest = bytes.subarray(end);
+    const start = rest.length > 0 ? piece.indexOf(NEWLINE) + 1 : 0;
+    const end = piece.lastIndexOf(NEWLINE) + 1;
+    if (start > 0) yield Buffer.concat([rest, piece.subarray(0, start)]);
+    if (end > start) yield piece.subarray(start, end);
+    rest = end > 0 ? piece.subarray(end) : Buffer.concat([rest, piece]);
+    if (rest.length > LONGEST_ROW) {
+      yield rest;
+      rest = Buffer.alloc(0);
+    }
   }
   if (rest.length > 0) yield rest;
 }
