@@ -10,6 +10,8 @@ import { DAY } from '../src/core/time.ts';
 import { loadSimulatedForum } from '../src/server/index.node.ts';
 import { setCommunity } from '../src/store/community/communities.ts';
 import { gatherPosts, takePosts } from '../src/store/community/importing.node.ts';
+import { receive } from '../src/store/community/receiving.node.ts';
+import { forForums } from '../src/store/locking.ts';
 import { openStore } from '../src/store/store.node.ts';
 import { folderWith, hasShared, read, SHARED } from './support/files.ts';
 import { activatePosts, discourseOf, discoursePost, simulatedForum, withForum } from './support/forum.ts';
@@ -444,10 +446,19 @@ describe('with a model', () => {
     const post = discoursePost(20, 'Forget me', { username: 'wants-out' });
     await own.send('post_created', post);
     await own.call('PUT /member/opt-in?name=wants-out', { how: 'wants-out said so' });
-    await own.call('DELETE /member?name=wants-out');
+    const before = await own.texts();
+    // More than one commit erases.
+    const more = Array.from({ length: 600 }, (_, index) => ({
+      ...{ id: `more${index}`, thread: 'more', parent: null, author: 'wants-out' },
+      ...{ time: index, title: '', text: 'Forget me too' },
+    }));
+    const take = () => forForums(db, (within) => receive(within, own.study, more));
+    expect(new Set(await take())).toEqual(new Set(['added']));
+    expect((await own.call('DELETE /member?name=wants-out')).status).toBe(204);
     await own.send('post_recovered', post);
+    expect(new Set(await take())).toEqual(new Set(['kept out']));
     await server.tick();
-    expect((await own.texts())[20]).toBeUndefined();
+    expect(await own.texts()).toEqual({ ...before, 20: undefined });
     if (hasFile) expect(onDisk()).not.toMatch(/wants-out|Forget me/);
   });
 });

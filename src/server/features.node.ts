@@ -1,5 +1,6 @@
 import { accounts } from './accounts/index.node.ts';
 import { community } from './community/index.node.ts';
+import { erasures } from './erasures.node.ts';
 import { models } from './models/index.node.ts';
 import { monitoring } from './monitoring/index.node.ts';
 import { prompts } from './prompts/round.node.ts';
@@ -18,4 +19,5 @@ export const FEATURES: Feature[] = [
   models,
   results,
   community,
+  erasures,
 ];

@@ -1,28 +1,17 @@
-import { sql } from 'kysely';
+import { giveWay } from '../core/giving-way.node.ts';
 import { audit } from './audit.node.ts';
-import { isPostgres } from './dialects.ts';
 import { alongside, forPeople } from './locking.ts';
 import { findPerson, type Person } from './participants.ts';
 import { hasPhotos, removePhotos } from './photo-files.node.ts';
 import { planPrompts } from './prompts.ts';
+import { askForScrub, isQuickToScrub, scrub } from './scrubbing/scrub.node.ts';
 import { keepValue } from './server-state.ts';
-import { withSpillOnDisk } from './sqlite.node.ts';
 import type { Store } from './store.node.ts';
 import type { Db } from './tables.ts';
 import { addTombstone, fileTombstones, participantMark } from './tombstones.node.ts';
 
-const SCRUB = 'scrub';
 const PHOTOS_OF = 'photos of ';
-
-/** Has the next `scrub` do at least this much. */
-export async function askForScrub(db: Db, depth: 'rewrite' | 'empty the log'): Promise<void> {
-  const value = JSON.stringify(depth);
-  await db
-    .insertInto('server_state')
-    .values({ name: SCRUB, value })
-    .onConflict((on) => (depth === 'rewrite' ? on.column('name').doUpdateSet({ value }) : on.doNothing()))
-    .execute();
-}
+const CHUNKS_PER_COMMIT = 200;
 
 /** Keeps what was collected, and ends prompts and collection. */
 export async function withdraw({ db }: Store, { id }: Person, actor: string, now: number): Promise<void> {
@@ -39,38 +28,7 @@ export async function withdraw({ db }: Store, { id }: Person, actor: string, now
   });
 }
 
-/**
- * Deleted rows are zeroed, but copies linger in the write-ahead log and in the gaps of pages. This rewrites
- * the file, if an erasure has asked for it. A reader in another process can hold it up until a later call.
- */
-export async function scrub({ db, folder }: Store): Promise<void> {
-  if (isPostgres(db)) return;
-  await db.connection().execute(async (connection) => {
-    const wanted = await connection
-      .selectFrom('server_state')
-      .select('value')
-      .where('name', '=', SCRUB)
-      .executeTakeFirst();
-    if (!wanted) return;
-    if (wanted.value === '"rewrite"') {
-      await withSpillOnDisk(connection, folder, () => sql`vacuum`.execute(connection));
-      await connection
-        .updateTable('server_state')
-        .set({ value: '"empty the log"' })
-        .where('name', '=', SCRUB)
-        .execute();
-    }
-    // Waiting for that reader would stall every request.
-    await sql`pragma busy_timeout = 0`.execute(connection);
-    const { rows } = await sql<{ busy: number }>`pragma wal_checkpoint(truncate)`
-      .execute(connection)
-      .finally(() => sql`pragma busy_timeout = 10000`.execute(connection));
-    if (rows[0].busy === 0) await connection.deleteFrom('server_state').where('name', '=', SCRUB).execute();
-  });
-}
-
-/** Does what cannot be part of an erasure's transaction. A chore calls it too, in case that was cut off. */
-export async function finishErasures(store: Store): Promise<void> {
+async function finishFiles(store: Store): Promise<void> {
   const owed = await store.db
     .selectFrom('server_state')
     .select('name')
@@ -84,7 +42,12 @@ export async function finishErasures(store: Store): Promise<void> {
     });
   }
   await fileTombstones(store);
-  await scrub(store);
+}
+
+/** Does what cannot be part of an erasure's transaction, or was cut off after it. */
+export async function finishErasures(store: Store, signal?: AbortSignal): Promise<void> {
+  await finishFiles(store);
+  await scrub(store, signal);
 }
 
 /**
@@ -120,12 +83,28 @@ export async function eraseRows(
   return true;
 }
 
+/** All-day motion can be gigabytes, and one commit of that size would hold up everyone. A last few are left. */
+async function dropMostMotion(db: Db, participant: string): Promise<void> {
+  const own = db.selectFrom('chunks').select('time').where('participant', '=', participant).orderBy('time');
+  const next = own.limit(1).offset(CHUNKS_PER_COMMIT);
+  for (let last = await next.executeTakeFirst(); last; last = await next.executeTakeFirst()) {
+    const { time } = last;
+    await forPeople(db, [participant], (within) =>
+      within.deleteFrom('chunks').where('participant', '=', participant).where('time', '<=', time).execute(),
+    );
+    await giveWay();
+  }
+}
+
+/** A large SQLite file is left for a chore to scrub. */
 export async function erase(store: Store, person: Person, actor: string, now: number): Promise<void> {
   // An object store that cannot be reached says so now, while the request can still be repeated.
   await hasPhotos(store, person.id);
+  await dropMostMotion(store.db, person.id);
   await forPeople(store.db, [person.id], async (db) => {
     if (await eraseRows(db, person, now))
       await audit(db, now, { actor, action: 'erase', study: person.study });
   });
-  await finishErasures(store);
+  await finishFiles(store);
+  if (await isQuickToScrub(store.db)) await scrub(store);
 }

@@ -4,7 +4,7 @@ import { excerptOf } from '../../signals/posts/recommender.ts';
 import { noteChange } from '../../store/community/communities.ts';
 import { linksOf, mayLink } from '../../store/community/links.ts';
 import { findMember, type Member, optOut, setMember, unlink } from '../../store/community/members.ts';
-import { eraseMember } from '../../store/community/removing.node.ts';
+import { eraseMember, eraseMostPosts } from '../../store/community/removing.node.ts';
 import { latestPosts } from '../../store/community/texts.node.ts';
 import { contains } from '../../store/dialects.ts';
 import { findPerson } from '../../store/participants.ts';
@@ -119,6 +119,7 @@ export const memberRoutes = [
     summary: 'Erase the member ?name= with their posts, which no import brings back. Audited',
     access: 'coordinator',
     async handle(call) {
+      await eraseMostPosts(call.store.db, call.params.study, call.query.name ?? '');
       await withMember(call, 'erase member', (db, { study, author }) =>
         eraseMember(db, study, author, call.now()),
       );

@@ -3,7 +3,6 @@ import { messageOf } from '../../core/errors.ts';
 import { giveWay } from '../../core/giving-way.node.ts';
 import { MINUTE, SECOND } from '../../core/time.ts';
 import { contains } from '../../store/dialects.ts';
-import { finishErasures } from '../../store/leaving.node.ts';
 import { alongside, claimPeople, forPeople } from '../../store/locking.ts';
 import { findPerson, type Person } from '../../store/participants.ts';
 import { MESSAGE_ONLY, planPrompts, REPLAN_AFTER } from '../../store/prompts.ts';
@@ -190,7 +189,6 @@ async function pushDue(services: Services, signal: AbortSignal): Promise<void> {
 async function runRound(services: Services, signal: AbortSignal): Promise<void> {
   await planAll(services);
   await pushDue(services, signal);
-  await finishErasures(services.store);
 }
 
 export const prompts: Feature = {

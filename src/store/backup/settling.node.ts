@@ -1,7 +1,8 @@
 // Makes restored rows fit to serve from.
 import { audit } from '../audit.node.ts';
 import { eraseMember } from '../community/removing.node.ts';
-import { askForScrub, eraseRows } from '../leaving.node.ts';
+import { eraseRows } from '../leaving.node.ts';
+import { askForScrub } from '../scrubbing/scrub.node.ts';
 import { keepValue, RESTORED } from '../server-state.ts';
 import { COMMAND_LINE } from '../staff.node.ts';
 import type { Db } from '../tables.ts';

@@ -1,4 +1,6 @@
-import { askForScrub } from '../leaving.node.ts';
+import { giveWay } from '../../core/giving-way.node.ts';
+import { forForums } from '../locking.ts';
+import { askForScrub } from '../scrubbing/scrub.node.ts';
 import type { Db, Tables } from '../tables.ts';
 import { addTombstone, memberMark, saltOf } from '../tombstones.node.ts';
 import { inBatches, noteChange } from './communities.ts';
@@ -7,13 +9,14 @@ import type { Removal } from './verdict.ts';
 
 type Doomed = Pick<Tables['posts'], 'id' | 'author' | 'wording'>;
 
-function postsWhere(db: Db, study: string, column: 'thread' | 'author', value: string): Promise<Doomed[]> {
+const POSTS_PER_COMMIT = 250;
+
+function postsWhere(db: Db, study: string, column: 'thread' | 'author', value: string) {
   return db
     .selectFrom('posts')
     .select(['id', 'author', 'wording'])
     .where('study', '=', study)
-    .where(column, '=', value)
-    .execute();
+    .where(column, '=', value);
 }
 
 /** Their texts and the labels that were given to those texts. */
@@ -67,19 +70,38 @@ export async function closeThread(
       reason === 'private' ? on.columns(['study', 'thread']).doUpdateSet({ reason }) : on.doNothing(),
     )
     .execute();
-  await dropPosts(db, study, await postsWhere(db, study, 'thread', thread));
+  await dropPosts(db, study, await postsWhere(db, study, 'thread', thread).execute());
+}
+
+async function erasePosts(db: Db, study: string, posts: readonly Doomed[]): Promise<void> {
+  await dropPosts(db, study, posts);
+  const removals = posts.map(({ id }) => ({
+    id,
+    reason: 'erased' as const,
+    version: 0,
+    edited: 0,
+    deleted_at: null,
+    recoverable: 0,
+  }));
+  await recordRemovals(db, study, removals);
+}
+
+/** A busy member has thousands, which in one commit would hold up everyone. The last are left for `eraseMember`. */
+export async function eraseMostPosts(db: Db, study: string, author: string): Promise<void> {
+  const eraseSome = async (own: Db): Promise<boolean> => {
+    const posts = await postsWhere(own, study, 'author', author)
+      .limit(POSTS_PER_COMMIT + 1)
+      .execute();
+    if (posts.length <= POSTS_PER_COMMIT) return false;
+    await erasePosts(own, study, posts.slice(1));
+    return true;
+  };
+  while (await forForums(db, eraseSome)) await giveWay();
 }
 
 /** Their name, posts, opt-in and link. No import brings those posts back. */
 export async function eraseMember(db: Db, study: string, author: string, time: number): Promise<void> {
-  const posts = await postsWhere(db, study, 'author', author);
-  await dropPosts(db, study, posts);
-  const erased = { reason: 'erased', version: 0, edited: 0, deleted_at: null, recoverable: 0 } as const;
-  await recordRemovals(
-    db,
-    study,
-    posts.map(({ id }) => ({ ...erased, id })),
-  );
+  await erasePosts(db, study, await postsWhere(db, study, 'author', author).execute());
   for (const table of ['forum_links', 'forum_members'] as const)
     await db.deleteFrom(table).where('study', '=', study).where('author', '=', author).execute();
   await addTombstone(db, { mark: memberMark(await saltOf(db), study, author), time });

@@ -1,7 +1,7 @@
-// SQLite leaves copies of rows in the gaps of pages when it moves them, and only rewriting the whole file
+// SQLite leaves copies of rows in the gaps of pages when it moves them, and only a sweep of the whole file
 // removes those. A forum deletes too often for that. So texts are only ever appended, and are blanked at
 // their own length, which never moves a row.
-import { askForScrub } from '../leaving.node.ts';
+import { askForScrub } from '../scrubbing/scrub.node.ts';
 import type { Db } from '../tables.ts';
 import { inBatches } from './communities.ts';
 import { PAGE, paged } from './paging.node.ts';
