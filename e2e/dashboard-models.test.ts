@@ -13,7 +13,7 @@ describe.skipIf(!CHROMIUM)('the Models page', () => {
   });
   afterAll(() => server.close());
 
-  test('a coordinator trains, reads, compares, activates and rolls back', async () => {
+  test('a coordinator trains, reads, compares, activates, rolls back and deletes', async () => {
     const desk = await dashboardFor(server, 'models', { name: HOSTILE });
     await desk.see('No risk model has been trained yet');
     await desk.see('from 8 people');
@@ -58,6 +58,9 @@ describe.skipIf(!CHROMIUM)('the Models page', () => {
         { change: 'roll back from risk model 2 to the day-one rule', reason: 'It was no better' },
       ],
     );
+
+    await desk.click('Delete version 2', 'Delete for good');
+    await desk.page.getByRole('heading', { name: 'Version 2' }).waitFor({ state: 'detached' });
   });
 
   test('an analyst may look but not change', async () => {
@@ -66,7 +69,7 @@ describe.skipIf(!CHROMIUM)('the Models page', () => {
     expect(
       await desk.page
         .locator('main')
-        .getByRole('button', { name: /Train|Activate|Roll/ })
+        .getByRole('button', { name: /Train|Activate|Roll|Delete/ })
         .count(),
     ).toBe(0);
   });

@@ -4,7 +4,15 @@ import { gunzipSync } from 'node:zlib';
 import fc from 'fast-check';
 import Database from 'libsql';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
-import { activateModel, listModels, registerModel, rollBackModel } from '../src/server/index.node.ts';
+import {
+  activateModel,
+  deleteModel,
+  listModels,
+  lockTrial,
+  registerModel,
+  rollBackModel,
+  trainModel,
+} from '../src/server/index.node.ts';
 import { readModel } from '../src/signals/model-folder.node.ts';
 import { activateVersion, rollBackVersion } from '../src/store/model-activation.node.ts';
 import { activeModels } from '../src/store/models.node.ts';
@@ -195,6 +203,44 @@ describe('the register', () => {
       amendment: 'Longer',
     });
     expect((await call('GET /calibration')).body.models).toEqual([]);
+  });
+
+  test('a version can be deleted unless it is in use or part of a running trial, and its number stays taken', async () => {
+    const risks = async () => (await listModels({ data })).filter(({ kind }) => kind === 'risk');
+    const [fourth, third] = await risks();
+    await activateModel('risk', 3, { data, unproven: true, amendment: 'To try it' });
+    await activateModel('risk', 2, { data, unproven: true, amendment: 'To try it' });
+    await expect(deleteModel('risk', 2, { data })).rejects.toThrow('in use');
+    await expect(deleteModel('risk', 4, { data })).rejects.toThrow('still running');
+    await expect(deleteModel('risk', 9, { data })).rejects.toThrow('no risk model 9');
+    for (let tries = 0; tries < 2; tries++) expect((await call('DELETE /models/risk/3')).status).toBe(204);
+    await lockTrial({ data });
+    await deleteModel('risk', 4, { data });
+    expect((await risks()).map(({ version }) => version)).toEqual([2, 1]);
+    expect(readdirSync(join(data, 'models')).filter((id) => id === third.id || id === fourth.id)).toEqual([]);
+    const deeds = (await rows('audit')).filter(({ action }) => action.startsWith('delete'));
+    expect(deeds).toMatchObject([
+      { actor: 'Cal', action: 'delete risk model 3' },
+      { action: 'delete risk model 4' },
+    ]);
+    expect(await rollBackModel('risk', { data, amendment: 'Past the deleted one' })).toBeUndefined();
+    expect(await registerModel(riskModel(), { data })).toMatchObject({ version: 5 });
+  });
+
+  test.each([
+    ['sensors', 'time', 'leave-one-out'],
+    ['posts', 'random', 'author'],
+    ['posts', 'thread', 'author'],
+  ])('an evaluation of %s by --split %s is not taken for one on new people', async (signal, mixed, apart) => {
+    const { model } = JSON.parse(readFileSync(join(fixture(signal), 'model.json'), 'utf8'));
+    const register = (split) =>
+      registerModel(fixture(signal), {
+        data,
+        report: evaluationOf('beats', { signal, model, settings: { split } }),
+      });
+    await expect(register(mixed)).rejects.toThrow(`With --split ${mixed}, this does not show`);
+    await expect(trainModel(signal, { data, split: mixed })).rejects.toThrow('does not test on new people');
+    expect(await register(apart)).toMatchObject({ kind: signal });
   });
 });
 

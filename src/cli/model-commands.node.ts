@@ -72,11 +72,20 @@ function addRegisterCommands(models: Command): void {
     (kind, options) =>
       runOnServer(async (library) => describeActive(kind, await library.rollBackModel(kind, options))),
   );
+
+  command('delete <kind>', 'remove a version that is not in use, with its files, for good', [])
+    .argument('<version>', 'as `unlit models` shows it', versionNumber)
+    .action((kind, version, options) =>
+      runOnServer(async (library) => {
+        await library.deleteModel(kind, version, options);
+        return `Deleted ${kind.toLowerCase()} model ${version}.\n`;
+      }),
+    );
 }
 
 export function addModelCommands(command: AddCommand): void {
   addRegisterCommands(
-    command('models', 'list, train, register, activate and roll back a study’s models', []),
+    command('models', 'list, train, register, activate, roll back and delete a study’s models', []),
   );
 
   command('deploy <model>', 'offer a photos or sensors model to a study’s phones', [

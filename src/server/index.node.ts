@@ -13,6 +13,7 @@ export type { ExportOptions } from '../api/admin/export.node.ts';
 export type { DemoLinkOptions, InviteOptions, LinkOptions, StaffOptions } from '../api/admin/people.node.ts';
 export type {
   ActivateOptions,
+  DeleteModelOptions,
   ListModelsOptions,
   RegisterOptions,
   RollBackOptions,
@@ -46,6 +47,7 @@ export const listModels = onDemand(async () => (await register()).listModels);
 export const registerModel = onDemand(async () => (await register()).registerModel);
 export const activateModel = onDemand(async () => (await register()).activateModel);
 export const rollBackModel = onDemand(async () => (await register()).rollBackModel);
+export const deleteModel = onDemand(async () => (await register()).deleteModel);
 export const invite = onDemand(async () => (await people()).invite);
 export const setStaff = onDemand(async () => (await people()).setStaff);
 export const passwordLink = onDemand(async () => (await people()).passwordLink);

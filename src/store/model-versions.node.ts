@@ -93,8 +93,13 @@ export async function addVersion(
   now: number,
 ): Promise<number> {
   const { kind, maker } = entry;
-  const [latest] = await versionsOf(db, study, kind);
-  const version = (latest?.version ?? 0) + 1;
+  const { latest } = await db
+    .selectFrom('model_versions')
+    .select(({ fn }) => fn.max('version').as('latest'))
+    .where('study', '=', study)
+    .where('kind', '=', kind)
+    .executeTakeFirstOrThrow();
+  const version = (latest ?? 0) + 1;
   await db
     .insertInto('model_versions')
     .values({ ...entry, model: id, study, version, evaluation: evaluation && JSON.stringify(evaluation) })

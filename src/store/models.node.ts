@@ -61,6 +61,10 @@ export async function activeModels(db: Db, study: string): Promise<Deployed[]> {
   return rows.map(({ id, kind, outputs }) => ({ id, kind: kind as ModelKind, outputs: JSON.parse(outputs) }));
 }
 
+export async function removeModelFiles({ folder, blobs }: Store, id: string): Promise<void> {
+  for (const place of [folderBlobs(folder), blobs]) await place.remove(prefixOf(id));
+}
+
 /** Stores a model, inactive, and runs `finish` in the same transaction. If that fails, nothing is kept. */
 export async function storeModel<Result>(
   store: Store,
@@ -95,7 +99,7 @@ export async function storeModel<Result>(
   } catch (error) {
     // A commit whose answer was lost may have gone through.
     if (!(await store.db.selectFrom('models').select('id').where('id', '=', id).executeTakeFirst()))
-      await Promise.allSettled([local, store.blobs].map((blobs) => blobs.remove(prefixOf(id))));
+      await removeModelFiles(store, id).catch(() => undefined);
     throw error;
   }
 }

@@ -14,6 +14,7 @@ import {
   METRICS_FILE,
   REPORT_FILE,
 } from '../../store/model-versions.node.ts';
+import { mixesPeople } from './training-options.ts';
 
 const judged = z.object({
   verdict: z.object({
@@ -35,7 +36,9 @@ const metricsSchema = judged.extend({
   baselines: z.record(z.string(), figures).default({}),
   output: z.string().default(''),
   outputs: z.record(z.string(), z.object({ newPeople: judged.extend(result.shape) })).default({}),
-  settings: z.object({ showPhotos: z.number().default(0), label: z.string().optional() }).prefault({}),
+  settings: z
+    .object({ showPhotos: z.number().default(0), label: z.string().optional(), split: z.string().optional() })
+    .prefault({}),
 });
 type Metrics = z.output<typeof metricsSchema>;
 
@@ -78,6 +81,8 @@ export async function readEvaluation(folder: string, card: ModelCard, hooks: Run
   if (metrics.signal !== card.signal || metrics.model !== card.model)
     fail(`This evaluates ${metrics.model} on ${metrics.signal}.`);
   if (metrics.protocol !== 'honest') fail('The paper’s protocol does not show how a model does live.');
+  if (mixesPeople(metrics.settings.split))
+    fail(`With --split ${metrics.settings.split}, this does not show how the model does on new people.`);
   if (metrics.settings.label) fail('This evaluates another label than the model gives.');
   const hasPhotos = metrics.settings.showPhotos > 0;
   if (hasPhotos) hooks.onNote?.('The report is not kept: it shows photos, which an erasure could not reach.');

@@ -4,6 +4,7 @@ import { parseOptions } from '../../core/options.ts';
 import type { RunHooks } from '../../core/progress.ts';
 import { anyOf } from '../../core/text.ts';
 import { activateVersion, rollBackVersion } from '../../store/model-activation.node.ts';
+import { deleteVersion } from '../../store/model-deletion.node.ts';
 import { type ModelVersion, versionsOf } from '../../store/model-versions.node.ts';
 import { dataOptions } from '../../store/options.ts';
 import { MODEL_KINDS, type VersionedKind } from '../../store/schema/training.ts';
@@ -35,6 +36,7 @@ const activateOptions = changeOptions.extend({
 export type ListModelsOptions = z.input<typeof dataOptions>;
 export type RegisterOptions = z.input<typeof registerOptions> & RunHooks;
 export type ActivateOptions = z.input<typeof activateOptions>;
+export type DeleteModelOptions = z.input<typeof deedOptions>;
 export type RollBackOptions = z.input<typeof changeOptions>;
 
 export function kindNamed(name: string): VersionedKind {
@@ -92,4 +94,15 @@ export async function rollBackModel(
   return inStudy({ data, database, objects, study: named }, ({ db }, study) =>
     db.transaction().execute((within) => rollBackVersion(within, study, kind, { ...change, now: now() })),
   );
+}
+
+/** Removes a version that is not in use, with its files and its evaluation, for good. */
+export async function deleteModel(
+  name: VersionedKind,
+  version: number,
+  options: DeleteModelOptions = {},
+): Promise<void> {
+  const kind = kindNamed(name);
+  const { actor, now, ...where } = parseOptions(deedOptions, options);
+  return inStudy(where, (store, study) => deleteVersion(store, study, kind, version, { actor, now: now() }));
 }

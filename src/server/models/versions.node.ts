@@ -2,6 +2,7 @@ import { openAsBlob } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
 import { activateVersion, rollBackVersion } from '../../store/model-activation.node.ts';
+import { deleteVersion } from '../../store/model-deletion.node.ts';
 import { modelVersion, REPORT_FILE, versionsOf } from '../../store/model-versions.node.ts';
 import { modelFolder } from '../../store/models.node.ts';
 import { MODEL_KINDS, type VersionedKind } from '../../store/schema/training.ts';
@@ -45,6 +46,17 @@ export const versionRoutes = [
       return new Response(await openAsBlob(join(await modelFolder(store, model.id), REPORT_FILE)), {
         headers: { 'content-type': 'text/html; charset=utf-8', 'content-security-policy': REPORT_POLICY },
       });
+    },
+  }),
+  route({
+    method: 'delete',
+    path: '/api/studies/{study}/models/{kind}/{version}',
+    summary: 'Delete a version that is not in use, with its files and its evaluation. Audited',
+    access: 'coordinator',
+    handle: async ({ store, params, caller, now }) => {
+      if (!/^\d{1,9}$/.test(params.version)) throw new Refusal('not-found', 'There is no such version.');
+      const change = { actor: caller.name, now: now() };
+      await deleteVersion(store, params.study, kindIn(params), Number(params.version), change);
     },
   }),
   route({

@@ -16,7 +16,7 @@ export type Stage = (typeof STAGES)[number];
 
 export interface TrainingTables {
   model_versions: {
-    /** An id in `models`. */
+    /** An id in `models`, unless this version has been deleted. */
     model: string;
     study: string;
     kind: VersionedKind;

@@ -1,9 +1,9 @@
-// The dialogs that change which model is in use.
+// The dialogs that change which model is in use, or delete one.
 import type { ReactNode } from 'react';
 import { countedPeople } from '../../../../core/text.ts';
 import type { ModelVersion } from '../../../../store/model-versions.node.ts';
 import { runsOnPhones, type VersionedKind } from '../../../../store/schema/training.ts';
-import { Confirm, Field, formatDate, Notice, post, useStudy } from '../../kit.ts';
+import { Confirm, Field, formatDate, Notice, post, remove, useStudy } from '../../kit.ts';
 import { KINDS, nameOf } from './words.ts';
 
 export function Erased({ model }: { model: ModelVersion | undefined }): ReactNode {
@@ -57,6 +57,26 @@ export function Activate({ model }: { model: ModelVersion }): ReactNode {
         </>
       )}
       <Amendment kind={kind} />
+    </Confirm>
+  );
+}
+
+export function Delete({ model: { kind, version, previous } }: { model: ModelVersion }): ReactNode {
+  const { api } = useStudy();
+  return (
+    <Confirm
+      small
+      look="danger"
+      label="Delete"
+      aria-label={`Delete version ${version}`}
+      title={`Delete ${kind} model ${version}?`}
+      confirm="Delete for good"
+      onConfirm={() => remove(`${api}/models/${kind}/${version}`)}
+    >
+      <p>
+        The model and its report go from the server. Earlier backups keep them.{' '}
+        {previous && 'You will no longer be able to roll back to it.'}
+      </p>
     </Confirm>
   );
 }

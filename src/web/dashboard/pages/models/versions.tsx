@@ -3,7 +3,7 @@ import { countedPeople } from '../../../../core/text.ts';
 import type { ModelVersion } from '../../../../store/model-versions.node.ts';
 import { runsOnPhones, type VersionedKind } from '../../../../store/schema/training.ts';
 import { Badge, Card, Empty, formatDateTime, useStudy } from '../../kit.ts';
-import { Activate } from './changes.tsx';
+import { Activate, Delete } from './changes.tsx';
 import { aucInWords, Comparison } from './comparison.tsx';
 import { KINDS, verdictOf } from './words.ts';
 
@@ -45,6 +45,7 @@ function Version({ model, children }: { model: ModelVersion; children: ReactNode
           </a>
         )}
         {canManage && !active && !isBarred && <Activate model={model} />}
+        {canManage && !active && <Delete model={model} />}
       </div>
     </li>
   );
