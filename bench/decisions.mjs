@@ -54,7 +54,7 @@ export async function decisions() {
       .set({ push_after: null })
       .where('push_after', 'is not', null)
       .execute();
-    for (const label of ['first after an upgrade, from every record', 'an hour later', 'two hours later']) {
+    for (const label of ['with nothing kept, from every record', 'an hour later', 'two hours later']) {
       await timed(`Deciding, ${label}`, async () => {
         await deciding.run(signal);
         const rows = await store.db

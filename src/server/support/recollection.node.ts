@@ -1,5 +1,4 @@
 // Keeps what each person's records come to, so that a round reads only those that are new.
-import { VERSION } from '../../core/version.node.ts';
 import { type Latest, STREAMS } from '../../signals/risk/cues.ts';
 import type { Person } from '../../store/participants.ts';
 import type { Db } from '../../store/tables.ts';
@@ -12,6 +11,11 @@ import {
   type Recollection,
 } from '../../trial/support/recollection.ts';
 
+/**
+ * The release that last changed what records come to. Raising it has the next round read every record again, which
+ * other upgrades are spared.
+ */
+export const LAST_CHANGED_IN = '0.1.0';
 /** Weeks of them, which is more than the rule looks back. */
 const LATEST_CANDIDATES = 400;
 
@@ -43,8 +47,8 @@ async function newRecords(db: Db, ids: string[], now: number): Promise<Map<strin
     .where('participants.id', 'in', ids)
     .execute();
   const found = new Map(ids.map((id): [string, Received[]] => [id, []]));
-  for (const { owner, body, ...row } of rows)
-    if (body) found.get(owner)?.push({ ...JSON.parse(body), ...row });
+  for (const { owner, id, kind, time, received, trigger, body } of rows)
+    if (body) found.get(owner)?.push(Object.assign(JSON.parse(body), { id, kind, time, received, trigger }));
   return found;
 }
 
@@ -59,7 +63,7 @@ export async function recall(
   await db
     .deleteFrom('recollections')
     .where('participant', 'in', ids)
-    .where((is) => is.or([is('release', '!=', VERSION), is('until', '>', now)]))
+    .where((is) => is.or([is('release', '!=', LAST_CHANGED_IN), is('until', '>', now)]))
     .execute();
   const kept = await db
     .selectFrom('recollections')
@@ -85,7 +89,7 @@ export async function keep(db: Db, people: Person[], all: Recollection[], until:
       people.map(({ id }, index) => ({
         participant: id,
         until,
-        release: VERSION,
+        release: LAST_CHANGED_IN,
         body: JSON.stringify(all[index]),
       })),
     )
