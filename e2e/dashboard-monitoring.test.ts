@@ -122,6 +122,8 @@ describe.skipIf(!CHROMIUM)('a coordinator’s day', () => {
     await desk.fill({ 'Type their id to confirm': id });
     await desk.click('Erase for good');
     await desk.inspect('2 people', 'participants');
+    await desk.page.setViewportSize({ width: 320, height: 720 });
+    expect(await desk.page.locator('.scroller').evaluate((own) => own.scrollWidth - own.clientWidth)).toBe(0);
     await desk.open(`participants/${encodeURIComponent(HOSTILE)}`);
     await desk.see('This study has no such participant.');
   });

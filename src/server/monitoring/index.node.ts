@@ -8,7 +8,7 @@ import { overviewRoute } from './person.node.ts';
 import { timelineRoute } from './timeline.node.ts';
 import { todayRoutes } from './today.node.ts';
 
-/** Real milliseconds, so that a simulation's quick ticks do not each count. A page counts what is left. */
+/** Real milliseconds, so that a simulation's quick ticks do not each count. A page counts a few that are left. */
 const LEAST_PAUSE = 10_000;
 
 function upkeep({ store, now }: Services): Chore {

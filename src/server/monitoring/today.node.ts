@@ -53,8 +53,8 @@ export function surveyCompletionOf(
 async function everyone(call: Call<'analyst', undefined>, now: number) {
   const [{ db }, { study }] = [call.store, call.params];
   await auditCall(call, 'view participants');
-  const tallyOf = await talliesOf(db, study, now);
-  return (await standingsOf(db, study, now)).map((own) => {
+  const [tallyOf, standings] = await Promise.all([talliesOf(db, study, now), standingsOf(db, study, now)]);
+  return standings.map((own) => {
     const tally = tallyOf(own.person.id);
     return { person: own.person, tally, row: personRowOf(own, tally, now) };
   });

@@ -72,8 +72,14 @@ function peopleOf(db: Db, study: string, only?: string) {
   return only === undefined ? people : people.where('id', '=', only);
 }
 
-/** Counts whatever has changed, for everyone or for `only` one person. */
-export async function refreshTallies(db: Db, study: string, now: number, only?: string): Promise<void> {
+/** Counts whatever has changed, for everyone or for `only` one person. It stops at `most` who were counted before. */
+export async function refreshTallies(
+  db: Db,
+  study: string,
+  now: number,
+  only?: string,
+  most = Infinity,
+): Promise<void> {
   const behind = await peopleOf(db, study, only)
     .leftJoin('tallies', 'participant', 'id')
     .select(['id', 'counted'])
@@ -89,7 +95,8 @@ export async function refreshTallies(db: Db, study: string, now: number, only?: 
   const current = (await protocolOf(db, study)) as Versioned;
   for (const [kind, size] of Object.entries(PEOPLE_PER_COMMIT)) {
     const ids = behind.filter(({ counted }) => (counted === null) === (kind === 'first')).map(({ id }) => id);
-    for (let start = 0; start < ids.length; start += size) {
+    const count = kind === 'first' ? ids.length : Math.min(ids.length, most);
+    for (let start = 0; start < count; start += size) {
       const some = ids.slice(start, start + size);
       await forPeople(db, some, (own) => refreshSome(own, some, current, now));
       await giveWay();
@@ -97,14 +104,14 @@ export async function refreshTallies(db: Db, study: string, now: number, only?: 
   }
 }
 
-/** Up to date. It returns what gives the tally for a person's id. */
+/** Gives the tally for a person's id. If many have changed, some are as the chore left them a few seconds ago. */
 export async function talliesOf(
   db: Db,
   study: string,
   now: number,
   only?: string,
 ): Promise<(participant: string) => Tally> {
-  await refreshTallies(db, study, now, only);
+  await refreshTallies(db, study, now, only, PEOPLE_PER_COMMIT.later);
   const rows = await peopleOf(db, study, only)
     .innerJoin('tallies', 'participant', 'id')
     .select(['id', 'days'])

@@ -1,7 +1,7 @@
-import { Component, type ReactNode, Suspense } from 'react';
-import { Failure, Loading } from '../ui/states.tsx';
+import { Component, type ReactNode } from 'react';
+import { Failure } from '../ui/states.tsx';
 
-/** Keeps the frame alive while a page's code loads, and if it fails, as it does after an upgrade. */
+/** Keeps the frame alive if a page fails, as loading its code does after an upgrade. */
 export class Boundary extends Component<{ children: ReactNode }, { failed: boolean }> {
   override state = { failed: false };
 
@@ -12,6 +12,6 @@ export class Boundary extends Component<{ children: ReactNode }, { failed: boole
   override render(): ReactNode {
     if (this.state.failed)
       return <Failure error={new Error('This page could not be shown.')} retry={() => location.reload()} />;
-    return <Suspense fallback={<Loading />}>{this.props.children}</Suspense>;
+    return this.props.children;
   }
 }

@@ -6,6 +6,7 @@ import { address, hrefTo } from '../data/address.ts';
 import { type Study, StudyContext, useViewer } from '../data/context.ts';
 import { useApi } from '../data/use-api.ts';
 import { PageHeader } from '../ui/layout.tsx';
+import { Lazy } from '../ui/lazy.tsx';
 import { Loaded } from '../ui/states.tsx';
 import { Boundary } from './boundary.tsx';
 import { type Page, SERVER_PAGES, SET_UP_PAGES, STUDY_PAGES } from './pages.ts';
@@ -48,6 +49,9 @@ export function Frame(): ReactNode {
     { heading: 'Server', base: [], pages: SERVER_PAGES.filter(allowed) },
   ];
 
+  // Its code need not wait for the study. A failure is shown when the page asks again.
+  useEffect(() => void page?.load().catch(() => undefined), [page]);
+
   const main = useRef<HTMLElement>(null);
   const place = [id, name, ...path].join('/');
   // biome-ignore lint/correctness/useExhaustiveDependencies: a new page starts at its top
@@ -60,7 +64,7 @@ export function Frame(): ReactNode {
   const content = (
     <Boundary key={isInStudy ? `${id}/${name}` : name}>
       {page ? (
-        <page.View path={path} />
+        <Lazy load={page.load} props={{ path }} />
       ) : (
         <PageHeader title="Nothing here" lead="There is no such page, or your role does not include it." />
       )}

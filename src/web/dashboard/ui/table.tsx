@@ -25,6 +25,8 @@ interface TableProps<Row> {
   rowKey?(row: Row): Key;
   pageSize?: number;
   initialOrder?: Order;
+  /** On a phone each row is a small card, for a table too wide to fit. */
+  stacks?: boolean;
   /** Shown in its place when there are no rows. */
   empty?: ReactNode;
 }
@@ -41,6 +43,7 @@ export function Table<Row>({
   rowKey,
   pageSize = 25,
   initialOrder,
+  stacks,
   empty,
 }: TableProps<Row>): ReactNode {
   const [order, setOrder] = useState(initialOrder);
@@ -62,7 +65,7 @@ export function Table<Row>({
     <>
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: a wide table scrolls by keyboard */}
       <div className="scroller" tabIndex={0}>
-        <table aria-label={label}>
+        <table aria-label={label} className={stacks ? 'stacks' : undefined}>
           <thead>
             <tr>
               {columns.map(({ header, sort, numeric }) => (
@@ -87,7 +90,7 @@ export function Table<Row>({
             {sorted.slice(from, to).map((row, index) => (
               <tr key={rowKey?.(row) ?? from + index}>
                 {columns.map(({ header, cell, numeric }) => (
-                  <td key={header} className={numeric ? 'numeric' : undefined}>
+                  <td key={header} data-label={header} className={numeric ? 'numeric' : undefined}>
                     {cell(row)}
                   </td>
                 ))}

@@ -42,6 +42,7 @@ function People({ people, now }: Roster): ReactNode {
       <Table
         key={search}
         label="Participants"
+        stacks
         rows={rows}
         rowKey={({ participant }) => participant}
         initialOrder={{ header: 'Joined', descending: true }}

@@ -1,17 +1,7 @@
-import { lazy, type ReactNode, Suspense, useState } from 'react';
+import { type ReactNode, useState } from 'react';
 import type { ProtocolSource } from '../../../../server/accounts/protocols.node.ts';
-import {
-  Badge,
-  Empty,
-  formatDate,
-  Loaded,
-  Loading,
-  Notice,
-  PageHeader,
-  Tabs,
-  useApi,
-  useStudy,
-} from '../../kit.ts';
+import { Badge, Empty, formatDate, Loaded, Notice, PageHeader, Tabs, useApi, useStudy } from '../../kit.ts';
+import { Lazy } from '../../ui/lazy.tsx';
 import { useDraft } from './draft.ts';
 import { FullText } from './full-text.tsx';
 import { History } from './history.tsx';
@@ -19,7 +9,7 @@ import './protocol.css';
 import { SaveBar } from './save-bar.tsx';
 import { Settings } from './settings.tsx';
 
-const Preview = lazy(() => import('./preview.tsx'));
+const loadPreview = () => import('./preview.tsx');
 
 const TABS = [
   { id: 'settings', label: 'Settings' },
@@ -48,11 +38,12 @@ function Editor({ source }: { source: ProtocolSource }): ReactNode {
           <Settings key={draft.generation} draft={draft} staff={source.staff} disabled={!canManage} />
         )}
         {tab === 'text' && <FullText draft={draft} readOnly={!canManage} jump={jump} />}
-        {tab === 'preview' && (
-          <Suspense fallback={<Loading />}>
-            {protocol ? <Preview protocol={protocol} /> : <Empty title="Correct the protocol to see a day" />}
-          </Suspense>
-        )}
+        {tab === 'preview' &&
+          (protocol ? (
+            <Lazy load={loadPreview} props={{ protocol }} />
+          ) : (
+            <Empty title="Correct the protocol to see a day" />
+          ))}
         {tab === 'history' && <History history={source.history} />}
       </Tabs>
       {draft.isEdited && (

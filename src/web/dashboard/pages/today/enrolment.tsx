@@ -1,6 +1,7 @@
 import { areaY, gridY, lineY, ruleY } from '@observablehq/plot';
 import type { ReactNode } from 'react';
 import { countedPeople, whole } from '../../../../core/text.ts';
+import { DAY } from '../../../../core/time.ts';
 import type { PersonRow } from '../../../../server/monitoring/attention.node.ts';
 import { Card, formatDate, useStudy, wallDate } from '../../kit.ts';
 import { Chart, SERIES } from '../../ui/chart.tsx';
@@ -20,6 +21,8 @@ export function Enrolment({ people, now }: { people: PersonRow[]; now: number })
     x: wallDate(time),
     y: Math.min(index + 1, joins.length),
   }));
+  // Over a shorter span, the axis would be in hours or seconds.
+  const domain = [Math.min(joins[0], now - 14 * DAY), now].map((time) => wallDate(time));
   const line = { x: 'x', y: 'y', curve: 'step-after' } as const;
   return (
     <Card title="Enrolment" note={`${countedPeople(people.length)} since ${formatDate(joins[0])}`}>
@@ -27,7 +30,7 @@ export function Enrolment({ people, now }: { people: PersonRow[]; now: number })
         alt={`People enrolled over time, rising to ${people.length}`}
         options={(width) => ({
           height: 150,
-          x: { type: 'utc', label: null, ticks: width / 110 },
+          x: { type: 'utc', label: null, ticks: width / 110, domain },
           y: { label: null, ticks: Math.min(3, people.length), tickFormat: 'd', tickSize: 0 },
           marks: [
             gridY({ ticks: Math.min(3, people.length) }),
