@@ -42,11 +42,16 @@ test('an unknown zone is named', () => {
   expect(() => zoneNamed('Mars/Olympus')).toThrow('"Mars/Olympus" is not a time zone');
 });
 
-test('isoTime is Date’s own text, without zero milliseconds, in any order of times', () => {
-  const near = fc.tuple(fc.integer({ min: -5000, max: 5000 }), fc.constantFrom(0, 0, 0, 7, 0.5));
-  const agrees = (start, steps) => {
-    for (const instant of steps.map(([seconds, rest]) => 1000 * (start + seconds) + rest))
+test('an instant is written as Date writes it, less a fraction of nothing', () => {
+  const near = fc.array(fc.double({ min: -2e8, max: 2e8, noNaN: true }), { minLength: 5 });
+  const writes = (start, steps) => {
+    for (const instant of steps.map((step) => start + step))
       expect(isoTime(instant)).toBe(new Date(instant).toISOString().replace('.000Z', 'Z'));
   };
-  fc.assert(fc.property(fc.integer(), fc.array(near), agrees), { seed: 1 });
+  const starts = fc.oneof(
+    fc.constant(0),
+    fc.integer().map((number) => number * 1e6 + 1000),
+  );
+  fc.assert(fc.property(starts, near, writes), { seed: 1 });
+  expect(() => isoTime(Number.NaN)).toThrow(RangeError);
 });

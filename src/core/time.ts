@@ -92,17 +92,17 @@ export class Clock {
   }
 }
 
-const TWO_DIGITS = Array.from({ length: 60 }, (_, value) => String(value).padStart(2, '0'));
-/** `toISOString` takes most of a microsecond, and tables hold many times of one hour in a row. */
-let latest = { hour: Number.NaN, text: '' };
+const TWO_DIGITS = Array.from({ length: 60 }, (_, number) => String(number).padStart(2, '0'));
+let latest = { day: 0, date: '1970-01-01T' };
 
+/** `Date` is slow to write one, and in a table most are of the same day as the one before. */
 export function isoTime(instant: number): string {
-  const hour = Math.floor(instant / HOUR);
-  const seconds = (instant - hour * HOUR) / SECOND;
-  if (!Number.isInteger(seconds)) return new Date(instant).toISOString().replace('.000Z', 'Z');
-  if (hour !== latest.hour)
-    latest = { hour, text: new Date(instant).toISOString().slice(0, -'00:00.000Z'.length) };
-  return `${latest.text}${TWO_DIGITS[Math.floor(seconds / 60)]}:${TWO_DIGITS[seconds % 60]}Z`;
+  const day = Math.floor(Math.trunc(instant) / DAY);
+  if (day !== latest.day) latest = { day, date: new Date(instant).toISOString().slice(0, -13) };
+  const since = Math.trunc(instant) - day * DAY;
+  const part = (unit: number): string => TWO_DIGITS[Math.floor(since / unit) % 60];
+  const fraction = since % SECOND > 0 ? `.${String(since % SECOND).padStart(3, '0')}` : '';
+  return `${latest.date}${part(HOUR)}:${part(MINUTE)}:${part(SECOND)}${fraction}Z`;
 }
 
 export function isoDate(day: number): string {

@@ -10,18 +10,43 @@ export type Stored<K extends Kind> = Omit<Extract<PhoneRecord, { kind: K }>, 'ph
   trigger: string;
 };
 
-/** In order of time. */
-export async function recordsOf<K extends Kind>(db: Db, participant: string, kind: K): Promise<Stored<K>[]> {
-  const rows = await db
+function recordsQuery(db: Db, participant: string, kind: Kind) {
+  return db
     .selectFrom('records')
-    .select(['id', 'kind', 'time', 'received', 'trigger', 'body'])
+    .select(['id', 'time', 'received', 'trigger', 'body'])
     .where('participant', '=', participant)
     .where('kind', '=', kind)
     .orderBy('time')
     .orderBy('received')
-    .orderBy('id')
-    .execute();
-  return rows.map(({ body, ...row }) => ({ ...JSON.parse(body), ...row }));
+    .orderBy('id');
+}
+
+async function recordsIn<K extends Kind>(
+  query: ReturnType<typeof recordsQuery>,
+  kind: K,
+): Promise<Stored<K>[]> {
+  return (await query.execute()).map(({ id, time, received, trigger, body }) =>
+    // Several times quicker than spreading them.
+    Object.assign(JSON.parse(body), { id, kind, time, received, trigger }),
+  );
+}
+
+/** In order of time. */
+export function recordsOf<K extends Kind>(db: Db, participant: string, kind: K): Promise<Stored<K>[]> {
+  return recordsIn(recordsQuery(db, participant, kind), kind);
+}
+
+/** In order of time. It spares reading the answers to other surveys. */
+export async function answersTo(
+  db: Db,
+  participant: string,
+  surveys: string[],
+): Promise<Stored<'answers'>[]> {
+  if (surveys.length === 0) return [];
+  const likely = recordsQuery(db, participant, 'answers').where((is) =>
+    is.or(surveys.map((survey) => is('body', 'like', `%"survey":"${survey}"%`))),
+  );
+  return (await recordsIn(likely, 'answers')).filter(({ survey }) => surveys.includes(survey));
 }
 
 export async function saveRecord(

@@ -38,13 +38,32 @@ class Compiler extends SqliteQueryCompiler {
   }
 }
 
+/** libsql takes twice as long to give a row as an object as it does to give it as a list. */
+function prepared(database: Database.Database, text: string): unknown {
+  const statement = database.prepare(text);
+  if (!statement.reader) return statement;
+  statement.raw();
+  let [names, blank]: [string[], Record<string, unknown>] = [[], {}];
+  function rowOf(values: unknown[]): object {
+    // A migration can widen `select *`.
+    if (values.length !== names.length) {
+      names = statement.columns().map(({ name }) => name);
+      blank = Object.fromEntries(names.map((name) => [name, null]));
+    }
+    const row = { ...blank };
+    for (let index = 0; index < values.length; index++) row[names[index]] = values[index];
+    return row;
+  }
+  return { reader: true, all: (given: unknown[]) => (statement.all(given) as unknown[][]).map(rowOf) };
+}
+
 /** A `reader` cannot write, and its transactions hold up nobody. */
 export function connectSqlite(file: string, { reader = false } = {}): Db {
   const database = new Database(file);
   // With `synchronous = full` a commit is on disk when it returns.
   database.exec(`pragma busy_timeout = 10000; pragma journal_mode = wal; pragma synchronous = full;
     pragma foreign_keys = on; pragma secure_delete = on; pragma temp_store = memory; pragma query_only = ${reader}`);
-  const prepare = memoised((text) => database.prepare(text), STATEMENTS);
+  const prepare = memoised((text) => prepared(database, text), STATEMENTS);
   const config = { database: { prepare, close: () => database.close() } as unknown as SqliteDatabase };
   return new Kysely<Tables>({
     dialect: Object.assign(new SqliteDialect(config), {

@@ -54,15 +54,16 @@ export function answerColumns(
   items: readonly Item[],
   answers: Answers,
 ): Record<string, string | number | undefined> {
-  const entries = items.flatMap((item) => {
+  const columns: Record<string, string | number | undefined> = {};
+  for (const item of items) {
     const value = Object.hasOwn(answers, item.id) ? answers[item.id] : undefined;
-    if (item.type !== 'choices') return [[item.id, typeof value === 'boolean' ? Number(value) : value]];
-    return item.options.map(({ id }) => [
-      `${item.id}_${id}`,
-      Array.isArray(value) ? Number(value.includes(id)) : undefined,
-    ]);
-  });
-  return Object.fromEntries(entries);
+    if (item.type !== 'choices')
+      columns[item.id] = typeof value === 'boolean' ? Number(value) : (value as string | number);
+    else
+      for (const { id } of item.options)
+        columns[`${item.id}_${id}`] = Array.isArray(value) ? Number(value.includes(id)) : undefined;
+  }
+  return columns;
 }
 
 /** The id of the item that says where the person was. */

@@ -1,11 +1,14 @@
 import { sql } from 'kysely';
 import { z } from 'zod';
+import { giveWay } from '../../core/giving-way.node.ts';
 import { contains } from '../../store/dialects.ts';
 import type { Db } from '../../store/tables.ts';
 import { firstIssue, Refusal } from '../problems.ts';
 import { route } from '../route.ts';
+import { streamed } from '../streaming.node.ts';
 
 const PAGE = 50;
+const PIECE = 2000;
 /** No index helps to find words, so one request looks through no more entries than this. */
 const MOST_SEARCHED = 50_000;
 
@@ -34,6 +37,7 @@ export type AuditPage = z.output<typeof page>;
 async function pageOf(
   db: Db,
   { words, until, after, ...exact }: z.output<typeof filters>,
+  size = PAGE,
 ): Promise<AuditPage> {
   let query = db.selectFrom('audit').orderBy('time', 'desc');
   // Only the narrowest filter may use its index, or SQLite reads a whole study's entries to find one person's.
@@ -57,13 +61,27 @@ async function pageOf(
   const rows = await query
     .selectAll()
     .orderBy('id', 'desc')
-    .limit(PAGE + 1)
+    .limit(size + 1)
     .execute();
-  const last = rows.length > PAGE ? rows[PAGE - 1] : furthest && { ...furthest, id: '' };
+  const last = rows.length > size ? rows[size - 1] : furthest && { ...furthest, id: '' };
   return {
-    entries: rows.slice(0, PAGE).map(({ id: _, ...rest }) => rest),
+    entries: rows
+      .slice(0, size)
+      .map(({ time, actor, action, study, participant }) => ({ time, actor, action, study, participant })),
     next: last ? `${last.time}_${last.id}` : null,
   };
+}
+
+/** One JSON array, in pieces, since the log only grows. */
+async function* wholeLog(db: Db): AsyncGenerator<string> {
+  let after: string | undefined;
+  do {
+    const { entries, next } = await pageOf(db, { after }, PIECE);
+    yield (after ? ',' : '[') + JSON.stringify(entries).slice(1, -1);
+    after = next ?? undefined;
+    await giveWay();
+  } while (after);
+  yield ']';
 }
 
 export const auditRoutes = [
@@ -73,12 +91,7 @@ export const auditRoutes = [
     summary: 'Who viewed, exported, changed or erased what, newest first',
     access: 'admin',
     returns: z.array(entry),
-    handle: ({ store }) =>
-      store.db
-        .selectFrom('audit')
-        .select(['time', 'actor', 'action', 'study', 'participant'])
-        .orderBy('time', 'desc')
-        .execute(),
+    handle: async ({ store }) => streamed(wholeLog(store.db), { 'content-type': 'application/json' }),
   }),
   route({
     method: 'get',

@@ -1,7 +1,7 @@
 // Reads a trial from the database, a person at a time.
 import { setImmediate } from 'node:timers/promises';
 import { type Person, peopleIn } from '../../store/participants.ts';
-import { eventsOf, type Stored } from '../../store/records.ts';
+import { answersTo, eventsOf } from '../../store/records.ts';
 import type { Db, Tables } from '../../store/tables.ts';
 import type { Quitter } from '../../trial/abstinence/status.ts';
 import { answerColumns, heavinessOfSmoking } from '../../trial/answers.ts';
@@ -26,21 +26,6 @@ export interface Member extends Quitter {
   /** As the columns of an export's participants table. */
   baseline: Record<string, string | number | undefined>;
   points: AvailablePoint[];
-}
-
-async function answersTo(db: Db, participant: string, surveys: string[]): Promise<Stored<'answers'>[]> {
-  const rows = await db
-    .selectFrom('records')
-    .select(['time', 'received', 'body'])
-    .where('participant', '=', participant)
-    .where('kind', '=', 'answers')
-    // Spares parsing thousands of other answers.
-    .where((is) => is.or(surveys.map((survey) => is('body', 'like', `%"survey":"${survey}"%`))))
-    .orderBy('time')
-    .orderBy('received')
-    .orderBy('id')
-    .execute();
-  return rows.map(({ body, ...row }) => ({ ...JSON.parse(body), ...row }));
 }
 
 async function memberOf(db: Db, person: Person, protocols: Protocol[], until: number): Promise<Member> {

@@ -17,7 +17,7 @@ import { filedTombstones, tombstonesIn } from '../tombstones.node.ts';
 import { hasFiles, isWanted, PREFIXES, receiveFile, removeUnwanted } from './files.node.ts';
 import type { Seal } from './format.ts';
 import { type Checked, type Part, partsIn, type Source } from './reading.node.ts';
-import { insertLines, linesOf, type Table, tablesIn } from './rows.node.ts';
+import { inserterFor, linesOf, type Table, tablesIn } from './rows.node.ts';
 import { Sealer } from './seals.node.ts';
 import { lockForRestoring, refuseOthers } from './serving.node.ts';
 import { eraseAgain, settle } from './settling.node.ts';
@@ -53,6 +53,7 @@ async function checkStored(db: Db, table: Table, seal: Seal): Promise<void> {
 async function loadTables(db: Db, parts: AsyncIterator<Part>): Promise<Part> {
   const unfilled = new Map((await tablesIn(db)).map((table) => [table.name, table]));
   let table: Table | undefined;
+  let insert: ReturnType<typeof inserterFor> | undefined;
   for (;;) {
     const part: Part = (await parts.next()).value;
     if ('table' in part) {
@@ -60,7 +61,8 @@ async function loadTables(db: Db, parts: AsyncIterator<Part>): Promise<Part> {
       if (table?.columns.map(({ name }) => name).join() !== part.columns.join())
         throw new Error('the backup has a table that its format does not');
       unfilled.delete(part.table);
-    } else if ('lines' in part) await insertLines(db, table as Table, part.lines);
+      insert = inserterFor(db, table);
+    } else if ('lines' in part) await insert?.(part.lines);
     else if ('seal' in part) await checkStored(db, table as Table, part.seal);
     else if (unfilled.size > 0) throw new Error('the backup lacks a table that its format has');
     else return part;

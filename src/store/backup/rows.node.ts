@@ -1,7 +1,7 @@
 // Any table's rows as lines of JSON, which are the same from SQLite and from PostgreSQL. Tables are found by
 // asking the database, so a new one cannot be forgotten.
 import { setImmediate } from 'node:timers/promises';
-import { type Kysely, sql } from 'kysely';
+import { type CompiledQuery, type Kysely, sql } from 'kysely';
 import { isPostgres, portable } from '../dialects.ts';
 import type { Db } from '../tables.ts';
 
@@ -57,9 +57,10 @@ export async function tablesIn(db: Db): Promise<Table[]> {
 }
 
 function toJson(value: unknown): unknown {
-  if (value instanceof ArrayBuffer || value instanceof Uint8Array)
-    return Buffer.from(value as ArrayBuffer).toString('base64');
-  return Math.abs(value as number) === Infinity ? String(value) : portable(value);
+  if (typeof value === 'number') return Math.abs(value) === Infinity ? String(value) : value;
+  return value && typeof value === 'object'
+    ? Buffer.from(value as ArrayBuffer).toString('base64')
+    : portable(value);
 }
 
 function fromJson(value: unknown, { type }: Column): unknown {
@@ -71,9 +72,13 @@ function fromJson(value: unknown, { type }: Column): unknown {
 export async function* linesOf(db: Db, { name, columns, key }: Table): AsyncGenerator<string[]> {
   const size = columns.some(({ type }) => type === 'bytea') ? BULKY_ROWS : ROWS;
   const keys = sql.join(key.map((column) => sql.id(column)));
-  const first = (db as unknown as AnyDb).selectFrom(name).selectAll().orderBy(keys).limit(size);
+  const first = (db as unknown as AnyDb)
+    .selectFrom(name)
+    .select(columns.map((column) => column.name))
+    .orderBy(keys)
+    .limit(size);
   for (let rows = await first.execute(); rows.length > 0; ) {
-    yield rows.map((row) => JSON.stringify(columns.map((column) => toJson(row[column.name]))));
+    yield rows.map((row) => JSON.stringify(Object.values(row).map(toJson)));
     // SQLite's driver frees a query's memory only on a turn of the event loop.
     await setImmediate();
     const last = rows[rows.length - 1];
@@ -81,16 +86,27 @@ export async function* linesOf(db: Db, { name, columns, key }: Table): AsyncGene
   }
 }
 
-export async function insertLines(db: Db, { name, columns }: Table, lines: string[]): Promise<void> {
-  const rows = lines.map((line) => {
-    const values: unknown[] = JSON.parse(line);
-    return columns.map((column, index) => fromJson(values[index], column));
-  });
-  const names = sql.join(columns.map((column) => sql.id(column.name)));
-  // Sizes that are powers of two make few statements to prepare.
-  while (rows.length > 0) {
-    const batch = rows.splice(0, Math.min(128, 2 ** Math.floor(Math.log2(rows.length))));
-    const values = sql.join(batch.map((row) => sql`(${sql.join(row)})`));
-    await sql`insert into ${sql.id(name)} (${names}) values ${values}`.execute(db);
-  }
+/** Gives what adds lines to this table. */
+export function inserterFor(db: Db, { name, columns }: Table): (lines: string[]) => Promise<void> {
+  const [names, blank] = [
+    sql.join(columns.map((column) => sql.id(column.name))),
+    sql.join(columns.map(() => null)),
+  ];
+  // One for each power of two, since building a statement takes longer than running it.
+  const statements: CompiledQuery[] = [];
+  return async (lines) => {
+    for (let start = 0; start < lines.length; ) {
+      const power = Math.min(7, Math.floor(Math.log2(lines.length - start)));
+      statements[power] ??= sql`insert into ${sql.id(name)} (${names})
+        values ${sql.join(Array(2 ** power).fill(sql`(${blank})`))}`.compile(db);
+      const parameters: unknown[] = [];
+      for (const line of lines.slice(start, start + 2 ** power)) {
+        const values: unknown[] = JSON.parse(line);
+        for (let index = 0; index < columns.length; index++)
+          parameters.push(fromJson(values[index], columns[index]));
+      }
+      await db.executeQuery({ ...statements[power], parameters });
+      start += 2 ** power;
+    }
+  };
 }

@@ -24,11 +24,16 @@ export function* inBatches<T>(items: readonly T[], size = 250): Generator<T[]> {
   for (let start = 0; start < items.length; start += size) yield items.slice(start, start + size);
 }
 
-/** A long job's transaction. It then rests as long, or the server's own writes would never get the lock. */
+/** The longest that SQLite sleeps between tries, once it has waited so many milliseconds. */
+function retryAfter(waited: number): number {
+  return Math.min(100, 7 + waited / 2);
+}
+
+/** A long job's transaction. It then rests until a write that was waiting for SQLite's lock has tried again. */
 export async function inTurn<T>(db: Db, work: (db: Db) => Promise<T>): Promise<T> {
   const started = performance.now();
   const result = await forForums(db, work);
-  await new Promise((resolve) => setTimeout(resolve, performance.now() - started));
+  await new Promise((resolve) => setTimeout(resolve, retryAfter(performance.now() - started)));
   return result;
 }
 

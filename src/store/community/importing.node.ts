@@ -20,6 +20,7 @@ export interface Gathered {
 }
 
 const MOST_NOTES = 20;
+const POSTS_PER_COMMIT = 500;
 const REMARKS: Partial<Record<Outcome, string>> = {
   removed: 'removed, as deleted, hidden or empty in the file',
   'kept out': 'left out, as deleted, hidden or empty',
@@ -91,7 +92,7 @@ export async function gatherPosts(
 export async function takePosts(db: Db, study: string, gathered: Gathered): Promise<ImportReport> {
   const { posts, joined, remarks, notes } = gathered;
   const report = { added: 0, updated: 0, unchanged: 0, remarks: { ...remarks }, notes };
-  for (const batch of inBatches(posts))
+  for (const batch of inBatches(posts, POSTS_PER_COMMIT))
     for (const outcome of await inTurn(db, (transaction) => receive(transaction, study, batch))) {
       const remark = REMARKS[outcome];
       if (remark) report.remarks[remark] = (report.remarks[remark] ?? 0) + 1;

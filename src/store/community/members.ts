@@ -42,18 +42,24 @@ export async function enrolAuthors(db: Db, study: string, posts: readonly Import
     posts.flatMap(({ author, revision }) => (author ? [[author, revision?.account ?? null] as const] : [])),
   );
   if (accounts.size === 0) return;
-  const fresh = { study, stale: 0, stage: 'unknown', attempts: '[]' } as const;
-  await db
-    .insertInto('forum_members')
-    .values([...accounts].map(([author, account]) => ({ ...fresh, author, account })))
-    .onConflict((on) => on.doNothing())
-    .execute();
   const known = await db
     .selectFrom('forum_members')
     .select(['author', 'account'])
     .where('study', '=', study)
     .where('author', 'in', [...accounts.keys()])
     .execute();
+  const enrolled = new Set(known.map(({ author }) => author));
+  const newcomers = [...accounts]
+    .filter(([author]) => !enrolled.has(author))
+    .map(([author, account]) => ({
+      study,
+      author,
+      account,
+      stale: 0,
+      stage: 'unknown' as const,
+      attempts: '[]',
+    }));
+  if (newcomers.length > 0) await db.insertInto('forum_members').values(newcomers).execute();
   for (const { author, account: former } of known) {
     const account = accounts.get(author);
     if (!account || account === former) continue;

@@ -38,9 +38,24 @@ function rowOf(study: string, post: Arrival, held: Held | undefined, wording: nu
   const { version, edited } = newsOf(post);
   const { turn = 0, label = null } = held?.wording === wording ? held : {};
   return {
-    ...{ study, id, thread, parent, author, time, week: weekOf(time), version, edited, wording, turn, label },
-    ...{ stale: (held?.stale ?? 0) + 1, status: null, doubt: lotOf(id) },
-    ...{ days: null, unit: null, relapse: null },
+    study,
+    id,
+    thread,
+    parent,
+    author,
+    time,
+    week: weekOf(time),
+    version,
+    edited,
+    wording,
+    turn,
+    label,
+    stale: (held?.stale ?? 0) + 1,
+    status: null,
+    doubt: lotOf(id),
+    days: null,
+    unit: null,
+    relapse: null,
   };
 }
 

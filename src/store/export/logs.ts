@@ -2,26 +2,28 @@
 import { isoTime } from '../../core/time.ts';
 import { MESSAGE_ONLY } from '../prompts.ts';
 import { recordsOf } from '../records.ts';
-import type { ExportTable } from './tables.ts';
+import type { ExportTable, Row } from './tables.ts';
+
+const PROMPT_COLUMNS = [
+  'id',
+  'survey',
+  'trigger',
+  'due',
+  'expires',
+  'postponed',
+  'cancelled',
+  'delivery',
+  'answer',
+] as const;
 
 export const LOG_TABLES = {
   prompts: {
     file: 'log/prompts.csv',
-    columns: () => [
-      'id',
-      'survey',
-      'trigger',
-      'due',
-      'expires',
-      'postponed',
-      'cancelled',
-      'delivery',
-      'answer',
-    ],
+    columns: () => [...PROMPT_COLUMNS],
     async *rows({ db }, { id }) {
       const rows = await db
         .selectFrom('prompts')
-        .selectAll()
+        .select(PROMPT_COLUMNS)
         .where('participant', '=', id)
         .where('survey', '!=', MESSAGE_ONLY)
         // One that is still to come is not yet part of any denominator.
@@ -29,12 +31,13 @@ export const LOG_TABLES = {
         .orderBy('due')
         .orderBy('id')
         .execute();
-      yield rows.map((own) => ({
-        ...own,
-        due: isoTime(own.due),
-        expires: isoTime(own.expires),
-        postponed: own.postponed && isoTime(own.postponed),
-      }));
+      yield rows.map((own) =>
+        Object.assign(own as Row, {
+          due: isoTime(own.due),
+          expires: isoTime(own.expires),
+          postponed: own.postponed && isoTime(own.postponed),
+        }),
+      );
     },
   },
   undone: {
@@ -42,6 +45,7 @@ export const LOG_TABLES = {
     columns: () => ['id', 'time', 'event', 'level'],
     async *rows({ db }, { id }) {
       const undone = new Set((await recordsOf(db, id, 'undo')).map(({ target }) => target));
+      if (undone.size === 0) return;
       yield (await recordsOf(db, id, 'event'))
         .filter((own) => undone.has(own.id))
         .map((own) => ({ ...own, time: isoTime(own.time) }));

@@ -76,7 +76,7 @@ export function jsonOf(row: Row, columns: string[]): string {
 }
 
 /** A line for each row after `start`, in pieces of a size that streams write efficiently. */
-export async function* linesOf(
+async function* linesOf(
   sheet: Pick<Sheet, 'rows'>,
   start: string,
   lineOf: (row: Row) => string,
@@ -91,10 +91,26 @@ export async function* linesOf(
   if (piece) yield piece;
 }
 
+/** `cell` writes what is neither a number nor missing. */
+export function sheetCsv(
+  sheet: Pick<Sheet, 'columns' | 'rows'>,
+  cell: (value: string | number[]) => string,
+): AsyncGenerator<string> {
+  const { columns } = sheet;
+  return linesOf(sheet, `${columns}\n`, (row) => {
+    let line = '';
+    for (let index = 0; index < columns.length; index++) {
+      const value = row[columns[index]] ?? undefined;
+      if (index > 0) line += ',';
+      if (value !== undefined) line += typeof value === 'number' ? value : cell(value);
+    }
+    return line;
+  });
+}
+
 /** As CSV or JSON Lines, by its file's ending. Only text is escaped, so a negative number stays one. */
 export function sheetText(sheet: Pick<Sheet, 'file' | 'columns' | 'rows'>): AsyncGenerator<string> {
   const { file, columns } = sheet;
   if (!file.endsWith('.csv')) return linesOf(sheet, '', (row) => jsonOf(row, columns));
-  const cell = (value: Row[string]): Row[string] => (typeof value === 'string' ? csvCell(value) : value);
-  return linesOf(sheet, `${columns}\n`, (row) => columns.map((column) => cell(row[column])).join());
+  return sheetCsv(sheet, (value) => csvCell(String(value)));
 }

@@ -7,7 +7,7 @@ import { outcomeSurveys } from '../../trial/outcome-surveys.ts';
 import type { Protocol, Survey } from '../../trial/protocol.ts';
 import { chunksOf, unpacked } from '../chunks.ts';
 import type { Person } from '../participants.ts';
-import { eventsOf, recordsOf, type Stored } from '../records.ts';
+import { answersTo, eventsOf, recordsOf, type Stored } from '../records.ts';
 import type { Db } from '../tables.ts';
 
 export type Row = Record<string, string | number | number[] | null | undefined>;
@@ -37,13 +37,10 @@ export interface ExportTable {
 
 const RECORD = ['id', 'time', 'received', 'trigger'];
 
-function stamp({
-  id,
-  time,
-  received,
-  trigger,
-}: Pick<Stored<'event'>, 'id' | 'time' | 'received' | 'trigger'>): Row {
-  return { id, time: isoTime(time), received: isoTime(received), trigger };
+/** Adds a record's own columns to `row`. Spreading the two would take most of an export's time. */
+function rowOf(record: Stored<'event' | 'answers'>, row: Row, id = record.id): Row {
+  const { time, received, trigger } = record;
+  return Object.assign(row, { id, time: isoTime(time), received: isoTime(received), trigger });
 }
 
 function columnsOf(items: Item[]): string[] {
@@ -85,7 +82,7 @@ export const STUDY_TABLES = {
       ...columnsOf(protocols.flatMap(({ baseline }) => baseline)),
     ],
     async *rows({ db, protocols, blinded }, { id, zones, quitDate, joined, withdrawn, arm }) {
-      const baseline = (await recordsOf(db, id, 'answers')).findLast(({ survey }) => survey === 'baseline');
+      const baseline = (await answersTo(db, id, ['baseline'])).at(-1);
       yield [
         {
           ...(baseline && answerColumns(protocols[baseline.protocolVersion - 1].baseline, baseline.answers)),
@@ -110,20 +107,15 @@ export const STUDY_TABLES = {
     file: 'events.csv',
     columns: () => [...RECORD, 'event', 'level'],
     async *rows(source, person) {
-      yield (await eventsOf(source.db, person.id)).map((own) => ({
-        ...stamp(own),
-        event: own.event,
-        level: own.level,
-      }));
+      yield (await eventsOf(source.db, person.id)).map((own) =>
+        rowOf(own, { event: own.event, level: own.level }),
+      );
       yield (await surveysOf(source, person)).flatMap(([own, { items }]) =>
         items
           .filter((item) => item.type === 'scale' && item.logs_craving && item.id in own.answers)
-          .map((item) => ({
-            ...stamp(own),
-            id: `${own.id}/${item.id}`,
-            event: 'craving',
-            level: Number(own.answers[item.id]),
-          })),
+          .map((item) =>
+            rowOf(own, { event: 'craving', level: Number(own.answers[item.id]) }, `${own.id}/${item.id}`),
+          ),
       );
     },
   },
@@ -135,14 +127,13 @@ export const STUDY_TABLES = {
       ...columnsOf(protocols.flatMap(({ surveys }) => Object.values(surveys).flatMap(({ items }) => items))),
     ],
     async *rows(source, person) {
-      yield (await surveysOf(source, person)).map(([own, { items }]) => ({
-        ...answerColumns(items, own.answers),
-        ...stamp(own),
-        survey: own.survey,
-        prompt: own.prompt,
-        after_event: own.event,
-        protocol_version: own.protocolVersion,
-      }));
+      yield (await surveysOf(source, person)).map(([own, { items }]) => {
+        const { survey, prompt, event: after_event, protocolVersion: protocol_version } = own;
+        return rowOf(
+          own,
+          Object.assign(answerColumns(items, own.answers), { survey, prompt, after_event, protocol_version }),
+        );
+      });
     },
   },
   photos: {
@@ -167,12 +158,8 @@ export const STUDY_TABLES = {
             ];
           });
           const file = hasFile.get(own.id) ? photoFile(person.id, own.id) : undefined;
-          return {
-            ...stamp(own),
-            file,
-            location: own.answers[photo.location ?? '']?.toString(),
-            ...Object.fromEntries(labels),
-          };
+          const location = own.answers[photo.location ?? '']?.toString();
+          return rowOf(own, { file, location, ...Object.fromEntries(labels) });
         });
     },
   },

@@ -3,14 +3,18 @@ import { isoTime } from '../../core/time.ts';
 import type { Protocol } from '../../trial/protocol.ts';
 import { recordsOf } from '../records.ts';
 import type { Tables } from '../tables.ts';
-import type { ExportTable } from './tables.ts';
+import type { ExportTable, Row } from './tables.ts';
 
 function intervenes(protocols: Protocol[]): boolean {
   return protocols.some(({ intervention }) => intervention);
 }
 
 /** Whether a message reached the phone, as far as is known. */
-function delivered({ treated, opened, delivery }: Tables['decisions']): number | undefined {
+function delivered({
+  treated,
+  opened,
+  delivery,
+}: Pick<Tables['decisions'], 'treated' | 'opened' | 'delivery'>): number | undefined {
   if (!treated || (delivery === 'unknown' && opened === null)) return undefined;
   return Number(opened !== null || delivery === 'pushed');
 }
@@ -28,19 +32,21 @@ export const TRIAL_TABLES = {
     async *rows({ db }, { id }) {
       const rows = await db
         .selectFrom('decisions')
-        .selectAll()
+        .select(['time', 'due', 'available', 'reason', 'probability', 'treated', 'outcome', 'outcome_time'])
+        .select(['option', 'message', 'delivery', 'opened', 'helped', 'risk', 'threshold', 'hour'])
+        .select(['days_since_quit', 'recent_lapse', 'model as model_version', 'protocol_version'])
         .where('participant', '=', id)
         .orderBy('due')
         .execute();
-      yield rows.map((own) => ({
-        ...own,
-        time: isoTime(own.time),
-        due: isoTime(own.due),
-        outcome_time: own.outcome_time && isoTime(own.outcome_time),
-        delivered: delivered(own),
-        opened: own.treated ? Number(own.opened !== null) : undefined,
-        model_version: own.model,
-      }));
+      yield rows.map((own) =>
+        Object.assign(own as Row, {
+          time: isoTime(own.time),
+          due: isoTime(own.due),
+          outcome_time: own.outcome_time && isoTime(own.outcome_time),
+          delivered: delivered(own),
+          opened: own.treated ? Number(own.opened !== null) : undefined,
+        }),
+      );
     },
   },
   support: {
