@@ -1,45 +1,25 @@
 // A community the size of the posts paper's (355,000 posts by 5,435 members), of simulated text.
-import { createHmac, randomUUID } from 'node:crypto';
-import { mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { randomUUID } from 'node:crypto';
+import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
-import { simulate, train } from '../dist/api/index.node.js';
 import { median, quantile } from '../dist/core/numbers.js';
-import { Random } from '../dist/core/random.js';
-import { DAY } from '../dist/core/time.js';
 import * as library from '../dist/server/index.node.js';
 import { withStore } from '../dist/store/store.node.js';
 import { WORK } from './harness.mjs';
+import { forumTable, postsModel, signedPost } from './large-forum.mjs';
 
 const POSTS = Number(process.env.BENCH_POSTS ?? 355_000);
 const [MEMBERS, DAYS, LABELLED, TARGET] = [5435, 1240, 2120, 300];
 const folder = join(WORK, 'community');
-const [data, small, model] = ['data', 'small', 'model'].map((name) => join(folder, name));
-
-/** As in real forums, a few members write most: here the busiest has one post in 18. */
-function table() {
-  const random = new Random(1, 'community');
-  const samples = readFileSync(join(small, 'posts.jsonl'), 'utf8').trim().split('\n').map(JSON.parse);
-  const lines = Array.from({ length: POSTS }, (_, id) => {
-    const thread = Math.max(0, 9 * (Math.floor(id / 9) - (id % 9 ? random.below(20) : 0)));
-    return JSON.stringify({
-      ...{ id, thread, parent: id % 9 ? thread : null },
-      author: `member${Math.floor(MEMBERS * random.uniform() ** 3)}`,
-      time: new Date(Date.now() - DAYS * DAY * (1 - id / POSTS)),
-      text: Array.from({ length: 1 + random.below(4) }, () => random.pick(samples).text).join(' '),
-    });
-  });
-  return lines.join('\n');
-}
+const data = join(folder, 'data');
 
 async function prepare() {
   rmSync(folder, { recursive: true, force: true });
   mkdirSync(folder, { recursive: true });
-  await simulate({ out: small, people: 1, baselineDays: 1, afterDays: 0, photoDays: 0 });
-  await train('posts', small, { out: model });
   writeFileSync(join(folder, 'study.yaml'), `${library.protocolTemplate('sensors')}\nsimulated: true\n`);
   await library.saveStudy(join(folder, 'study.yaml'), { data });
-  const { version } = await library.registerModel(model, { data });
+  const { version } = await library.registerModel((await postsModel()).model, { data });
   await library.activateModel('posts', version, { data, unproven: true });
 }
 
@@ -60,11 +40,8 @@ async function webhookOf(call) {
   const { secret } = (await call('POST', '/secret')).body;
   let id = POSTS;
   return () => {
-    id++;
-    const post = { id, topic_id: id, post_number: 1, username: 'member0', cooked: '<p>Day 14!</p>' };
-    const body = JSON.stringify({ post: { ...post, created_at: new Date() } });
-    const signature = `sha256=${createHmac('sha256', secret).update(body).digest('hex')}`;
-    return call('POST', '/discourse', body, { 'x-discourse-event-signature': signature });
+    const { body, headers } = signedPost(++id, secret, Date.now());
+    return call('POST', '/discourse', body, headers);
   };
 }
 
@@ -104,7 +81,7 @@ export async function forum() {
   const coders = [];
   for (const name of ['First', 'Second'])
     coders.push({ authorization: `Bearer ${await library.setStaff(name, { data, role: 'admin' })}` });
-  const posts = table();
+  const posts = await forumTable({ posts: POSTS, members: MEMBERS, days: DAYS, end: Date.now(), seed: 1 });
   const server = await library.serve({ data, port: 0, rateLimit: 1e6, onLog() {} });
   const call = caller(server.url, coders[0]);
   const webhook = await webhookOf(call);

@@ -54,8 +54,8 @@ function writer(database) {
 }
 
 /** Adds a person, and returns what adds one of their days. */
-function enrol(index, protocol, add, start) {
-  const [participant, random] = [idOf(index), new Random(1, index)];
+function enrol(index, protocol, add, start, seed) {
+  const [participant, random] = [idOf(index), new Random(seed, index)];
   const settings = { timezone: random.pick(ZONES), wakes: '07:00', sleeps: '23:00', prompts: true };
   const zones = [[start, settings.timezone]];
   const clock = clockOf({ zones });
@@ -102,21 +102,30 @@ function enrol(index, protocol, add, start) {
     if (message) ask({ ...prompt, id: `support:${due}`, survey: '', due }, due);
     const opened = message && random.chance(diligence) ? due + MINUTE : null;
     if (opened) record('support', opened, { action: 'opened', support: `support:${due}` });
+    // Spreading groups of these would double the time to build a study.
     add('decisions', {
-      ...{
-        participant,
-        due,
-        study: STUDY,
-        time: due,
-        protocol_version: 1,
-        available: Number(!reason),
-        reason,
-      },
-      ...{ risk, threshold: 0.22, model: 'unfitted', hour, days_since_quit: sinceQuit, recent_lapse: 0 },
+      participant,
+      due,
+      study: STUDY,
+      time: due,
+      protocol_version: 1,
+      available: Number(!reason),
+      reason,
+      risk,
+      threshold: 0.22,
+      model: 'unfitted',
+      hour,
+      days_since_quit: sinceQuit,
+      recent_lapse: 0,
       reasons: reason ? null : '[{"cue":"urge","text":"You said that your urge was strong."}]',
-      ...{ probability: reason ? 0 : probability, treated: Number(Boolean(message)), opened },
-      ...{ option: message?.option, message: message?.id, delivery: message && 'pushed' },
-      ...{ outcome: answers ? Number(answers.smoked) : null, outcome_time: answers ? due + HOUR : null },
+      probability: reason ? 0 : probability,
+      treated: Number(Boolean(message)),
+      opened,
+      option: message?.option,
+      message: message?.id,
+      delivery: message && 'pushed',
+      outcome: answers ? Number(answers.smoked) : null,
+      outcome_time: answers ? due + HOUR : null,
     });
   };
 
@@ -161,9 +170,9 @@ function enrol(index, protocol, add, start) {
 }
 
 /** A data folder with this many people over so many days. It is built once, and again when this file changes. */
-export async function largeStudy(people, data = join(WORK, `large-study-${people}`), days = 90) {
+export async function largeStudy(people, data = join(WORK, `large-study-${people}`), days = 90, seed = 1) {
   const start = END - days * DAY;
-  const yaml = `simulated: true\n${protocolTemplate('trial')}`;
+  const yaml = `simulated: true\n${protocolTemplate('trial').replace('# forum:', 'forum:')}`;
   const [stamp, recipe] = [join(data, 'recipe'), hashOf(yaml + readFileSync(new URL(import.meta.url)))];
   if (existsSync(stamp) && readFileSync(stamp, 'utf8') === recipe) return data;
   console.error(`Building a simulated study of ${people} people in ${data}`);
@@ -176,7 +185,7 @@ export async function largeStudy(people, data = join(WORK, `large-study-${people
   database.exec('pragma synchronous = off; pragma foreign_keys = off; pragma cache_size = -1000000; begin');
   const [protocol, { add, flush }] = [readProtocol(yaml, 'trial.yaml'), writer(database)];
   add('trials', { study: STUDY, seed: 1, allocated: 0, frozen: start + protocol.baseline_days * DAY });
-  const lives = Array.from({ length: people }, (_, index) => enrol(index, protocol, add, start));
+  const lives = Array.from({ length: people }, (_, index) => enrol(index, protocol, add, start, seed));
   // A day at a time, so that one person's rows lie scattered through the file, as they do in a real study.
   for (let from = start; from < END; from += DAY) {
     for (const live of lives) live(from);

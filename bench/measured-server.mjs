@@ -1,6 +1,8 @@
 // A server in a process of its own, on a clock that its parent sets.
 import { fork } from 'node:child_process';
 import { once } from 'node:events';
+import { monitorEventLoopDelay } from 'node:perf_hooks';
+import { setTimeout } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 
 const SELF = fileURLToPath(import.meta.url);
@@ -10,6 +12,7 @@ const timeOn = ({ instant, since, isStill }) => instant + (isStill ? 0 : Date.no
 if (process.argv[1] === SELF) {
   const { serve } = await import('../dist/server/index.node.js');
   let [server, clock] = [];
+  const delay = monitorEventLoopDelay({ resolution: 2 });
   const orders = {
     async start(options) {
       server = await serve({ ...options, port: 0, metricsPort: 0, now: () => timeOn(clock) });
@@ -19,6 +22,15 @@ if (process.argv[1] === SELF) {
       clock = given;
     },
     tick: () => server.tick(),
+    async stall() {
+      // A stall is recorded only by the timer that follows it, and none by the first after a reset.
+      await setTimeout(4);
+      const longest = delay.max / 1e6;
+      delay.reset();
+      delay.enable();
+      await setTimeout(4);
+      return longest;
+    },
     close: () => server.close(),
   };
   process.on('message', async ([name, value]) => process.send({ answer: await orders[name](value) }));
@@ -46,6 +58,8 @@ export async function measuredServer(options, start, pace) {
     setClock,
     now: () => timeOn(clock),
     tick: () => order('tick'),
+    /** The longest that the server answered nobody since this was last called, in milliseconds. */
+    stall: () => order('stall'),
     /** Gives the sum of the series whose names, with their labels, begin as given. */
     async metrics() {
       const lines = (await (await fetch(metricsUrl)).text()).split('\n');

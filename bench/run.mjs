@@ -12,6 +12,7 @@ import * as load from './load.mjs';
 import * as photos from './photos.mjs';
 import * as posts from './posts.mjs';
 import * as risk from './risk.mjs';
+import * as routes from './routes.mjs';
 import * as sensors from './sensors.mjs';
 import * as server from './server.mjs';
 import * as sizing from './sizing.mjs';
@@ -31,6 +32,7 @@ const benchmarks = {
   ...training,
   ...sizing,
   ...load,
+  ...routes,
 };
 const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(benchmarks);
 

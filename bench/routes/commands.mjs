@@ -1,0 +1,45 @@
+// Whole processes, with their peak memory.
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { join } from 'node:path';
+import { run, unlit } from '../harness.mjs';
+
+const TELL_PEAK = `data:text/javascript,process.on('exit', () => process.send || console.log(process.resourceUsage().maxRSS))`;
+
+function measure(...args) {
+  const [node, ...rest] = unlit(...args);
+  const { seconds, output } = run([node, '--import', TELL_PEAK, ...rest]);
+  return { ms: 1000 * seconds, megabytes: Number(output.trim().split('\n').at(-1)) / 1024 };
+}
+
+/** Until its first answer. */
+async function start(data) {
+  const [program, ...args] = unlit('serve', '--data', data, '--port', '0');
+  const started = performance.now();
+  const child = spawn(program, args, { stdio: ['ignore', 'pipe', 'ignore'] });
+  const ended = once(child, 'exit');
+  try {
+    for await (const text of child.stdout.iterator({ destroyOnReturn: false })) {
+      const [url] = /http:\/\/[\w.]+:\d+/.exec(text) ?? [];
+      if (url && (await fetch(`${url}/api/health`)).ok) return { ms: performance.now() - started };
+    }
+    throw new Error('The server did not start.');
+  } finally {
+    // By the real clock it has years of points to catch up on.
+    child.kill('SIGKILL');
+    await ended;
+  }
+}
+
+export async function timeCommands(data, folder, note) {
+  const [csv, parquet, key, file, restored] = ['csv', 'parquet', 'key', 'backup', 'restored'].map((name) =>
+    join(folder, name),
+  );
+  note('export', measure('export', '--data', data, '--out', csv));
+  note('export --format parquet', measure('export', '--data', data, '--out', parquet, '--format', 'parquet'));
+  note('replay', measure('replay', csv));
+  run(unlit('backup-key', '--data', data, '--out', key));
+  note('backup', measure('backup', '--data', data, '--out', file));
+  note('restore', measure('restore', file, '--data', restored, '--key', key));
+  note('serve', await start(restored));
+}
