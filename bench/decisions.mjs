@@ -42,7 +42,7 @@ export async function decisions() {
       log() {},
       meter: NO_METER,
       wake() {},
-      pusher: await openPusher(store.db, undefined, [mock.origin]),
+      pusher: await openPusher(store.db, { pushOrigins: [mock.origin] }),
     };
     const [[deciding], [pushing]] = [support, prompts].map((feature) => feature.chores(services));
     const push = JSON.stringify(mock.subscription);

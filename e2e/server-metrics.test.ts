@@ -113,3 +113,15 @@ describe('metrics', () => {
     await expect(fetch(worker.metricsUrl)).rejects.toThrow();
   });
 });
+
+it('a server that cannot start gives up its port for metrics', async () => {
+  const options = { data: folderWith(), port: 0, onLog() {} };
+  const first = await serve({ ...options, metricsPort: 0 });
+  await first.close();
+  const metricsPort = Number(new URL(first.metricsUrl).port);
+  const wrapPusher = () => expect.fail('No pusher');
+  await expect(serve({ ...options, metricsPort, wrapPusher })).rejects.toThrow('No pusher');
+  const second = await serve({ ...options, metricsPort });
+  await second.close();
+  expect(second.metricsUrl).toBe(first.metricsUrl);
+});

@@ -192,6 +192,13 @@ test.each([
   );
 });
 
+test('a push service that asks for a wait gets it', async () => {
+  service.statuses.push([429, { 'retry-after': '1000' }]);
+  await reach(person.state.prompts[0].due);
+  await pass(30 * MINUTE, 3 * MINUTE);
+  expect(service.got.map(({ at }) => Math.round((at - service.got[0].at) / MINUTE))).toEqual([0, 18]);
+});
+
 test('a restart repeats no push, and a prompt that expired meanwhile is logged as missed', async () => {
   const [first, second] = person.state.prompts;
   await reach(first.due);
@@ -215,7 +222,7 @@ test('a restart repeats no push, and a prompt that expired meanwhile is logged a
 
 test('only known push services are allowed', async () => {
   // Asked of the rule alone, so that nothing is ever sent to these.
-  const { allows } = await withStore(server.data, ({ db }) => openPusher(db, undefined, []));
+  const { allows } = await withStore(server.data, ({ db }) => openPusher(db, { pushOrigins: [] }));
   const known = [
     'https://fcm.googleapis.com/fcm/send/x',
     'https://web.push.apple.com/x',

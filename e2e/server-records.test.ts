@@ -144,7 +144,11 @@ describe('records', () => {
   test('a craving rated in a survey is an event', async () => {
     const person = await server.join();
     await person.send(answersTo('craving', { urge: 4 }));
-    expect(await rowsOf(person, 'events.csv')).toMatchObject([{ event: 'craving', level: '4' }]);
+    const rows = await rowsOf(person, 'events.csv');
+    expect(rows).toMatchObject([{ event: 'craving', level: '4' }]);
+    expect((await person.refresh()).events).toEqual([
+      { id: rows[0].id, time: Date.parse(rows[0].time), event: 'craving', level: 4, inSurvey: true },
+    ]);
   });
 
   test('nothing is taken after withdrawal, and what was is kept', async () => {

@@ -118,7 +118,8 @@ test('guesses are limited, even all at once, and do not lock the owner out', asy
   const from = { 'x-forwarded-for': 'one' };
   const guesses = await Promise.all(Array.from({ length: 12 }, () => signIn('Root', 'wrong', from)));
   expect(guesses.filter(({ status }) => status === 429)).toHaveLength(2);
-  expect((await signIn('Root', PASSWORD, from)).status).toBe(429);
+  const { status, headers } = await signIn('Root', PASSWORD, from);
+  expect([status, Math.round(headers.get('retry-after') / 300)]).toEqual([429, 3]);
   expect((await signIn('Root', PASSWORD)).status).toBe(204);
   expect((await signIn('Nobody', PASSWORD)).body).toEqual(guesses.find(({ status }) => status === 400).body);
 });

@@ -12,6 +12,9 @@ export const CHANNELS = [
   'light',
 ] as const;
 
+/** Those that a browser can read. */
+export const MOTION_CHANNELS = CHANNELS.slice(0, 6);
+
 export const SENSORS = ['acc', 'gyro', 'mag', 'light'] as const;
 export type Sensor = (typeof SENSORS)[number];
 

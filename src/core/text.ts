@@ -52,3 +52,8 @@ export function capitalise(text: string): string {
 export function quoteIfOdd(text: string): string {
   return /\p{Cc}/u.test(text) ? JSON.stringify(text) : text;
 }
+
+/** `after_quit` as "After quit". */
+export function inWords(id: string): string {
+  return capitalise(id.replace(/[_-]/g, ' '));
+}

@@ -2,6 +2,7 @@ import { fileURLToPath } from 'node:url';
 import { serveStatic } from '@hono/node-server/serve-static';
 import { Hono } from 'hono';
 import { secureHeaders } from 'hono/secure-headers';
+import { MINUTE, SECOND } from '../core/time.ts';
 import { isUnreachable } from '../store/unreachable.ts';
 import type { Rates } from './limits.node.ts';
 import { Refusal } from './problems.ts';
@@ -79,13 +80,17 @@ export function createApp(services: Services, rates: Rates, publicUrl: string | 
     throw new Refusal('not-found', 'There is nothing at this address.');
   });
   app.onError((error, context) => {
-    const { code, message, status } =
-      error instanceof Refusal
-        ? error
-        : new Refusal('failed', 'The server could not do this. Try again later.');
+    const {
+      code,
+      message,
+      status,
+      wait = MINUTE,
+    } = error instanceof Refusal
+      ? error
+      : new Refusal('failed', 'The server could not do this. Try again later.');
     if (code === 'failed') services.log('error', { route: context.get('route'), error: error.message });
     const isPassing = isUnreachable(error);
-    if (code === 'too-many' || isPassing) context.header('retry-after', '60');
+    if (code === 'too-many' || isPassing) context.header('retry-after', String(Math.ceil(wait / SECOND)));
     return context.json({ code, message }, isPassing ? 503 : status);
   });
   return app;

@@ -67,6 +67,8 @@ export const participantState = z.object({
       event: z.enum(EVENT_KINDS),
       level: z.int().optional(),
       place: z.string().optional(),
+      /** A craving that was rated in a survey. As an answer, it cannot be undone. */
+      inSurvey: z.literal(true).optional(),
     }),
   ),
   /**

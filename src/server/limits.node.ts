@@ -1,7 +1,7 @@
 import { BlockList, isIPv6 } from 'node:net';
 import { getConnInfo } from '@hono/node-server/conninfo';
 import type { Context } from 'hono';
-import { RateLimiterMemory } from 'rate-limiter-flexible';
+import { RateLimiterMemory, type RateLimiterRes } from 'rate-limiter-flexible';
 import { Refusal } from './problems.ts';
 
 export interface Rates {
@@ -40,8 +40,8 @@ export function addressFinder(proxies: readonly string[]): (context: Context) =>
 export function limiter(perMinute: number): (key: string) => Promise<unknown> {
   const counts = new RateLimiterMemory({ points: perMinute, duration: 60 });
   return (key) =>
-    counts.consume(key).catch(() => {
-      throw new Refusal('too-many', 'Too many requests. Try again in a minute.');
+    counts.consume(key).catch(({ msBeforeNext }: RateLimiterRes) => {
+      throw new Refusal('too-many', 'Too many requests. Try again in a minute.', msBeforeNext);
     });
 }
 
@@ -56,10 +56,11 @@ export function guessLimiter(): (account: string, address: string) => Promise<()
     await fromOne
       .consume(pair)
       .then(() => fromAll.consume(account))
-      .catch(() => {
+      .catch(({ msBeforeNext }: RateLimiterRes) => {
         throw new Refusal(
           'too-many',
           'Too many wrong passwords. Try again in 15 minutes, or ask an admin for a link.',
+          msBeforeNext,
         );
       });
     return () => Promise.all([fromOne.delete(pair), fromAll.reward(account)]);

@@ -20,10 +20,13 @@ const STATUSES: Record<Problem['code'], ContentfulStatusCode> = {
 export class Refusal extends Error {
   readonly code: Problem['code'];
   readonly status: ContentfulStatusCode;
+  /** Milliseconds until the same request may succeed, where that is known. */
+  readonly wait: number | undefined;
 
-  constructor(code: Problem['code'], message: string) {
+  constructor(code: Problem['code'], message: string, wait?: number) {
     super(message);
     this.code = code;
+    this.wait = wait;
     this.status = STATUSES[code];
   }
 }

@@ -5,23 +5,18 @@ import { sql } from 'kysely';
 import { z } from 'zod';
 import { parseOptions } from '../core/options.ts';
 import { SECOND } from '../core/time.ts';
-import { lockForServing } from '../store/backup/serving.node.ts';
 import { isPostgres } from '../store/dialects.ts';
-import { publicUrl, storeOptions } from '../store/options.ts';
-import type { Queue } from '../store/queue/queue.node.ts';
+import { publicUrl } from '../store/options.ts';
 import { issueFirstAdminLink } from '../store/staff-links.node.ts';
-import { openStore } from '../store/store.node.ts';
 import { createApp } from './app.node.ts';
-import { leaseOption, prepareChores, queueFor } from './jobs/index.node.ts';
+import { backendOptions, openBackend } from './backend.node.ts';
 import { savePushSettings } from './jobs/push-settings.node.ts';
 import { DEFAULT_RATES } from './limits.node.ts';
 import { listen } from './listening.node.ts';
-import { type Logging, logFor } from './log.node.ts';
-import { type Metrics, metricsOptions, openMetrics } from './metrics/index.node.ts';
+import type { Logging } from './log.node.ts';
 import { openPusher, type Pusher } from './prompts/push.node.ts';
-import type { Services } from './route.ts';
 
-const serveOptions = storeOptions.extend({
+const serveOptions = backendOptions.extend({
   /** 0 takes any free one. */
   port: z.int().min(0).max(65_535).default(8080),
   host: z.string().min(1).default('127.0.0.1'),
@@ -37,8 +32,6 @@ const serveOptions = storeOptions.extend({
       z.union([z.ipv4(), z.ipv6(), z.cidrv4(), z.cidrv6()], 'Give addresses, or ranges such as 10.0.0.0/8'),
     )
     .default([]),
-  lease: leaseOption,
-  ...metricsOptions,
 });
 
 export type ServeOptions = z.input<typeof serveOptions> &
@@ -74,39 +67,26 @@ export async function serve({
   wrapPusher = (real) => real,
   ...options
 }: ServeOptions = {}): Promise<Server> {
-  const { port, host, url, pushOrigins, rateLimit, proxies, lease, metricsPort, metricsHost, ...where } =
-    parseOptions(serveOptions, options);
-  const store = await openStore(where, { create: true });
+  const { port, host, url, pushOrigins, rateLimit, proxies, ...rest } = parseOptions(serveOptions, options);
+  const { services, metricsUrl, startChores, disconnect } = await openBackend(
+    { ...rest, now, onLog },
+    { role: 'server', jobs: 1 },
+    async (db) => {
+      await savePushSettings(db, { url, pushOrigins });
+      return wrapPusher(await openPusher(db, { url, pushOrigins }, now));
+    },
+  );
+  const { store, log } = services;
   if (!durable && !isPostgres(store.db)) await sql`pragma synchronous = off`.execute(store.db);
-  let unlock: (() => void) | undefined;
-  let metrics: Metrics | undefined;
-  let queue: Queue | undefined;
-  const disconnect = (): Promise<unknown> =>
-    Promise.all([metrics?.close?.(), queue?.close(), store.db.destroy()]).finally(unlock);
-  const giveUp = async (error: unknown): Promise<never> => {
-    await disconnect();
-    throw error;
-  };
-  unlock = await lockForServing(store).catch(giveUp);
-  metrics = await openMetrics(store.db, now, metricsPort, metricsHost).catch(giveUp);
-  queue = await queueFor(store, 'server', lease).catch(giveUp);
-  const { meter } = metrics;
-  const log = logFor(now, meter, onLog);
-  const services: Services = {
-    store,
-    queue,
-    now,
-    log,
-    meter,
-    wake: (name) => chores.wake(name),
-    pusher: wrapPusher(await openPusher(store.db, url, pushOrigins)),
-  };
-  await savePushSettings(store.db, { url, pushOrigins });
-  const startChores = await prepareChores(services, { role: 'server', jobs: 1 });
   const app = createApp(services, { ...DEFAULT_RATES, perToken: rateLimit, proxies }, url);
   const http = createAdaptorServer({ fetch: app.fetch }) as HttpServer;
   http.keepAliveTimeout = KEEP_ALIVE;
-  const { url: ownUrl, port: taken } = await listen(http, port, host, '--port or --host').catch(giveUp);
+  const { url: ownUrl, port: taken } = await listen(http, port, host, '--port or --host').catch(
+    async (error: unknown) => {
+      await disconnect();
+      throw error;
+    },
+  );
 
   const chores = startChores();
   let closing: Promise<void> | undefined;
@@ -124,7 +104,7 @@ export async function serve({
   const setUpPath = await issueFirstAdminLink(store.db);
   return {
     url: ownUrl,
-    metricsUrl: metrics.url,
+    metricsUrl,
     setUpLink: setUpPath && (url ?? ownUrl.replace(/0\.0\.0\.0|\[::\]/, 'localhost')) + setUpPath,
     studies: (await store.db.selectFrom('studies').select('id').orderBy('id').execute()).map(({ id }) => id),
     tick: chores.tick,

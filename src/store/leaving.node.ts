@@ -3,7 +3,7 @@ import { audit } from './audit.node.ts';
 import { alongside, forPeople } from './locking.ts';
 import { findPerson, type Person } from './participants.ts';
 import { hasPhotos, removePhotos } from './photo-files.node.ts';
-import { planPrompts } from './prompts.ts';
+import { planPrompts } from './planning.node.ts';
 import { askForScrub, isQuickToScrub, scrub } from './scrubbing/scrub.node.ts';
 import { keepValue } from './server-state.ts';
 import type { Store } from './store.node.ts';

@@ -70,3 +70,28 @@ export function answerColumns(
 export function placeItemOf(survey: Survey | undefined): string {
   return survey?.photo?.location ?? 'place';
 }
+
+/** The answers of a record that are also cravings, with the ids that they have among the events. */
+export function ratedCravings(
+  { id, answers }: { id: string; answers: Answers },
+  items: readonly Item[],
+): { id: string; event: 'craving'; level: number }[] {
+  return items
+    .filter((item) => item.type === 'scale' && item.logs_craving && Object.hasOwn(answers, item.id))
+    .map((item) => ({ id: `${id}/${item.id}`, event: 'craving', level: Number(answers[item.id]) }));
+}
+
+export function placeIn(answers: Answers, survey: Survey | undefined): string | undefined {
+  const place = answers[placeItemOf(survey)];
+  return typeof place === 'string' ? place : undefined;
+}
+
+/** A record's rated cravings, as they stand in a person's own log. */
+export function cravingsToShow(
+  record: { id: string; answers: Answers },
+  survey: Survey | undefined,
+  time: number,
+) {
+  const shared = { time, place: placeIn(record.answers, survey), inSurvey: true } as const;
+  return ratedCravings(record, survey?.items ?? []).map((craving) => ({ ...craving, ...shared }));
+}

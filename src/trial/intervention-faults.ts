@@ -2,6 +2,7 @@ import { answerColumns, fits } from './answers.ts';
 import { FOLLOW_UP_ITEMS, TAILORING } from './intervention.ts';
 import type { Item } from './items.ts';
 import type { Fault, Protocol } from './protocol.ts';
+import { messagesInUse } from './support/choosing.ts';
 
 function itemIn({ surveys }: Protocol, survey: string, id: string): Item | undefined {
   return Object.hasOwn(surveys, survey) ? surveys[survey].items.find((own) => own.id === id) : undefined;
@@ -43,9 +44,7 @@ function* ruleFaults(protocol: Protocol): Generator<Fault> {
   for (const name of options ?? [])
     if (!messages.some(({ option }) => option === name))
       yield [at('options'), `No message has the option ${name}`];
-  const isPlain = ({ option, text }: (typeof messages)[number]): boolean =>
-    (options?.includes(option) ?? true) && !text.includes('{');
-  if (!messages.some(isPlain))
+  if (messagesInUse(protocol.intervention).every(({ text }) => text.includes('{')))
     yield [at('messages'), 'One message in use must need none of the person’s own words'];
   for (const [index, { id }] of messages.entries())
     if (messages.findIndex((own) => own.id === id) < index)

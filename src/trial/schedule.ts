@@ -31,6 +31,10 @@ export function sinceMidnight(time: string): number {
   return Number(time.slice(0, 2)) * HOUR + Number(time.slice(3)) * MINUTE;
 }
 
+export function timeAwake({ wakes, sleeps }: Pick<Sleeper, 'wakes' | 'sleeps'>): number {
+  return (sinceMidnight(sleeps) - sinceMidnight(wakes) + DAY) % DAY || DAY;
+}
+
 /** Those that are open on the local date `day`. Each opens two hours after waking. */
 export function followUpsOn(day: number, { follow_ups: plan }: Protocol, person: Sleeper): PlannedPrompt[] {
   if (!plan || person.quitDate === null) return [];
@@ -55,7 +59,7 @@ export function promptsOn(day: number, protocol: Protocol, person: Sleeper): Pla
   const phase = phaseOn(day, protocol, person);
   const wakes = sinceMidnight(person.wakes);
   const afterWaking = (time: string): number => (sinceMidnight(time) - wakes + DAY) % DAY;
-  const awake = afterWaking(person.sleeps) || DAY;
+  const awake = timeAwake(person);
   const instantAt = (elapsed: number): number => person.clock.instant(day * DAY + wakes + elapsed);
   const [start, end] = [instantAt(0), instantAt(awake)];
 

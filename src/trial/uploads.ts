@@ -1,8 +1,9 @@
 // What a phone sends. Times are instants on the phone's own clock, which the server corrects by `sent`.
+
 import { z } from 'zod';
 import { listOf } from '../core/lists.ts';
-import { CHANNELS, EVENT_KINDS, TRIGGERS } from '../core/records.ts';
-import { zoneNamed } from '../core/time.ts';
+import { EVENT_KINDS, MOTION_CHANNELS, TRIGGERS } from '../core/records.ts';
+import { HOUR, zoneNamed } from '../core/time.ts';
 import { answers, slug } from './items.ts';
 import { timeOfDay } from './protocol.ts';
 
@@ -78,10 +79,10 @@ export const record = z.discriminatedUnion('kind', [
     /** Why the app was open: `report` to log something, a prompt's trigger, or else `continuous`. */
     trigger: z.enum(TRIGGERS),
     /** Whole milliseconds after `time`, up to an hour, one for each reading. */
-    offsets: listOf(z.int().min(0).max(3_600_000), 1, MOST_READINGS),
+    offsets: listOf(z.int().min(0).max(HOUR), 1, MOST_READINGS),
     /** As `devicemotion` gives them; the server converts. Rotation is in degrees a second. */
     source: z.enum(['devicemotion', 'devicemotion-ios']),
-    channels: z.partialRecord(z.enum(CHANNELS.slice(0, 6)), readings),
+    channels: z.partialRecord(z.enum(MOTION_CHANNELS), readings),
   }),
   z.object({ ...common, kind: z.literal('settings'), changes: settings.partial() }),
   z.object({ ...common, kind: z.literal('postpone'), prompt: promptId }),

@@ -2,7 +2,8 @@ import { clamp } from '../../core/numbers.ts';
 import { DAY, MINUTE } from '../../core/time.ts';
 import { saveChunk } from '../../store/chunks.ts';
 import { type Person, phaseAt } from '../../store/participants.ts';
-import { planPrompts } from '../../store/prompts.ts';
+import { planPrompts } from '../../store/planning.node.ts';
+import { selectPrompt, updatePrompt } from '../../store/prompts.ts';
 import { recordsOf, saveRecord } from '../../store/records.ts';
 import type { Store } from '../../store/store.node.ts';
 import { protocolOf } from '../../store/studies.ts';
@@ -63,18 +64,6 @@ export function timeFault(person: Person, time: number, received: number): strin
   return isStudying(person, time) ? undefined : 'Its time is after the study ended.';
 }
 
-function promptNamed(db: Db, { id: participant }: Person, id: string) {
-  const found = db
-    .selectFrom('prompts')
-    .selectAll()
-    .where('participant', '=', participant)
-    .where('id', '=', id);
-  return {
-    find: () => found.executeTakeFirst(),
-    update: db.updateTable('prompts').where('participant', '=', participant).where('id', '=', id),
-  };
-}
-
 /** Returns the prompt's trigger. */
 async function answerPrompt(
   db: Db,
@@ -82,8 +71,7 @@ async function answerPrompt(
   { id, time, survey, answers }: Of<'answers'>,
   name: string,
 ): Promise<string> {
-  const { find, update } = promptNamed(db, person, name);
-  const prompt = await find();
+  const prompt = await selectPrompt(db, { participant: person.id, id: name }).selectAll().executeTakeFirst();
   if (prompt?.survey !== survey) throw new Rejection('There was no such prompt.');
   reject(prompt.answer !== null && 'This prompt was already answered.');
   // A phone that was offline went by the times it had, and may have put the prompt off by its own reckoning.
@@ -92,7 +80,7 @@ async function answerPrompt(
     time >= Number(due) - GRACE && time <= Number(expires) + late;
   const isInTime = isWithin(prompt.due, prompt.expires) || isWithin(prompt.former_due, prompt.former_expires);
   reject(!isInTime && (time < prompt.due ? 'This prompt was not yet due.' : 'This prompt had expired.'));
-  await update.set({ answer: id }).execute();
+  await updatePrompt(db, prompt).set({ answer: id }).execute();
   if (prompt.decision !== null) await noteOutcome(db, person, prompt.decision, time, answers);
   return prompt.trigger;
 }
@@ -128,11 +116,13 @@ async function acceptSettings(
   reject(quitDateFault(record.changes.quitDate, person.protocol, person.startDate));
   reject('quitDate' in record.changes && !isStudying(person, record.time) && 'The study has ended.');
   // The settings on joining come first, and no two share a time, so that their order is certain.
-  const taken = new Set((await recordsOf(db, person.id, 'settings')).map((own) => own.time));
+  const history = await recordsOf(db, person.id, 'settings');
+  const taken = new Set(history.map((own) => own.time));
   let time = clamp(record.time, person.joined, received + MOST_AHEAD);
   while (taken.has(time)) time++;
   await saveRecord(db, person.id, { ...record, time, received, trigger: 'report' });
-  const preferences = JSON.stringify(preferencesAfter(await recordsOf(db, person.id, 'settings')));
+  const inOrder = [...history, { ...record, time }].sort((a, b) => a.time - b.time);
+  const preferences = JSON.stringify(preferencesAfter(inOrder));
   await db.updateTable('participants').set({ preferences }).where('id', '=', person.id).execute();
   Object.assign(person, await currentPerson(db, person.id));
   await planPrompts(db, person, received);
@@ -140,8 +130,7 @@ async function acceptSettings(
 
 /** Once, and only in time. Otherwise there is nothing to do, and nothing to complain of. */
 async function postpone(db: Db, person: Person, { time, prompt: name }: Of<'postpone'>): Promise<void> {
-  const { find, update } = promptNamed(db, person, name);
-  const prompt = await find();
+  const prompt = await selectPrompt(db, { participant: person.id, id: name }).selectAll().executeTakeFirst();
   if (!prompt?.postpone_minutes || prompt.answer || prompt.postponed !== null || time > prompt.expires)
     return;
   const delay = prompt.postpone_minutes * MINUTE;
@@ -151,7 +140,7 @@ async function postpone(db: Db, person: Person, { time, prompt: name }: Of<'post
   ];
   // They saw it, even if no push had gone out.
   const delivery = prompt.delivery === null || prompt.delivery === 'missed' ? 'in-app' : prompt.delivery;
-  await update
+  await updatePrompt(db, prompt)
     .set({ postponed, expires, delivery, push_after: prompt.cancelled ? null : postponed })
     .execute();
 }

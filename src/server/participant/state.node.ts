@@ -2,11 +2,12 @@ import { MINUTE } from '../../core/time.ts';
 import { forPeople } from '../../store/locking.ts';
 import { activeModels, type Deployed } from '../../store/models.node.ts';
 import { findPerson, type Person, phaseAt } from '../../store/participants.ts';
-import { planPrompts, REPLAN_AFTER } from '../../store/prompts.ts';
+import { planPrompts, REPLAN_AFTER } from '../../store/planning.node.ts';
 import { eventsOf, recordsOf } from '../../store/records.ts';
 import type { Versioned } from '../../store/studies.ts';
+import { protocolsOf } from '../../store/studies.ts';
 import type { Db } from '../../store/tables.ts';
-import { placeItemOf } from '../../trial/answers.ts';
+import { cravingsToShow, placeIn } from '../../trial/answers.ts';
 import { mayCollect } from '../../trial/consent.ts';
 import type { ParticipantState } from '../contract.ts';
 import { Refusal } from '../problems.ts';
@@ -37,26 +38,28 @@ export async function modelsFor(db: Db, person: Person, now: number): Promise<De
   );
 }
 
-async function withPlaces(
+async function reportsOf(
   db: Db,
-  { id, protocol }: Person,
+  { id, study, protocol, version }: Person,
 ): Promise<Pick<ParticipantState, 'events' | 'baseline'>> {
   const answered = await recordsOf(db, id, 'answers');
-  const places = new Map(
-    answered.map(({ event, survey, answers }) => {
-      const place = answers[placeItemOf(protocol.surveys[survey])];
-      return [event, typeof place === 'string' ? place : undefined];
-    }),
-  );
+  const earlier = answered.some((own) => own.protocolVersion !== version) ? await protocolsOf(db, study) : [];
+  const places = new Map<string | undefined, string | undefined>();
+  const rated = answered.flatMap((own) => {
+    const survey = (earlier[own.protocolVersion - 1] ?? protocol).surveys[own.survey];
+    places.set(own.event, placeIn(own.answers, survey));
+    return cravingsToShow(own, survey, own.time);
+  });
+  const logged = (await eventsOf(db, id)).map(({ id, time, event, level }) => ({
+    id,
+    time,
+    event,
+    level,
+    place: places.get(id),
+  }));
   return {
     baseline: answered.findLast(({ survey }) => survey === 'baseline')?.answers ?? null,
-    events: (await eventsOf(db, id)).map(({ id, time, event, level }) => ({
-      id,
-      time,
-      event,
-      level,
-      place: places.get(id),
-    })),
+    events: [...logged, ...rated].sort((a, b) => a.time - b.time),
   };
 }
 
@@ -89,7 +92,7 @@ export async function stateOf(
     startDate,
     consent,
     settings: { timezone, wakes, sleeps, quitDate, prompts: person.prompts },
-    ...(await withPlaces(db, person)),
+    ...(await reportsOf(db, person)),
     prompts: prompts
       .filter(({ survey }) => Object.hasOwn(protocol.surveys, survey))
       .map((own) => ({

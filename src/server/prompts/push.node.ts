@@ -1,6 +1,7 @@
 import { generateRequestDetails, generateVAPIDKeys, getVapidHeaders, type PushSubscription } from 'web-push';
 import { memoised } from '../../core/memo.ts';
-import { HOUR, SECOND } from '../../core/time.ts';
+import { retryAfter } from '../../core/retry-after.ts';
+import { DAY, HOUR, SECOND } from '../../core/time.ts';
 import { agreedValue } from '../../store/server-state.ts';
 import type { Db } from '../../store/tables.ts';
 
@@ -21,10 +22,24 @@ const TIME_OUT = 10 * SECOND;
 /** No connection was made, which is as definite as a refusal. */
 const NEVER_SENT = ['ECONNREFUSED', 'ENOTFOUND', 'EAI_AGAIN'];
 
+export interface PushSettings {
+  /** Where phones reach the server. Push services are told it, as the sender's contact. */
+  url?: string;
+  /** Origins to push to besides the browsers' own services. */
+  pushOrigins: readonly string[];
+}
+
+function outcomeOf(status: number): PushOutcome {
+  if (status < 300) return 'pushed';
+  if (status === 404 || status === 410) return 'gone';
+  if (status === 429 || status === 500 || status === 503) return 'busy';
+  return status > 500 ? 'unknown' : 'refused';
+}
+
 export async function openPusher(
   db: Db,
-  url: string | undefined,
-  moreOrigins: readonly string[],
+  { url, pushOrigins }: PushSettings,
+  now = Date.now,
 ): Promise<Pusher> {
   const keys = await agreedValue(db, 'vapid', generateVAPIDKeys());
   const subject = url?.startsWith('https:') ? url : 'mailto:unlit@example.org';
@@ -37,14 +52,18 @@ export async function openPusher(
     const { origin, href } = new URL(endpoint);
     return (
       href.startsWith(`${origin}/`) &&
-      (PUSH_SERVICES.test(origin) || moreOrigins.some((more) => new URL(more).origin === origin))
+      (PUSH_SERVICES.test(origin) || pushOrigins.some((more) => new URL(more).origin === origin))
     );
   };
+  // By subscription, since a service may be limiting only one device.
+  const restsUntil = new Map<string, number>();
   return {
     publicKey: keys.publicKey,
     allows,
     async send(subscription, payload, lifetime) {
       if (!allows(subscription.endpoint)) return 'gone';
+      if (now() < (restsUntil.get(subscription.endpoint) ?? 0)) return 'busy';
+      restsUntil.delete(subscription.endpoint);
       const options = {
         headers: {
           Authorization: signed(`${new URL(subscription.endpoint).origin} ${Math.floor(Date.now() / HOUR)}`),
@@ -59,18 +78,11 @@ export async function openPusher(
       );
       try {
         const request = { method: 'POST', headers, body: new Uint8Array(body), redirect: 'manual' } as const;
-        const { status, body: answer } = await fetch(endpoint, {
-          ...request,
-          signal: AbortSignal.timeout(TIME_OUT),
-        });
-        await answer?.cancel();
-        if (status < 300) return 'pushed';
-        if (status === 404 || status === 410) return 'gone';
-        return status === 429 || status === 500 || status === 503
-          ? 'busy'
-          : status > 500
-            ? 'unknown'
-            : 'refused';
+        const answer = await fetch(endpoint, { ...request, signal: AbortSignal.timeout(TIME_OUT) });
+        await answer.body?.cancel();
+        const outcome = outcomeOf(answer.status);
+        if (outcome === 'busy') restsUntil.set(endpoint, now() + Math.min(retryAfter(answer.headers), DAY));
+        return outcome;
       } catch (error) {
         return NEVER_SENT.includes(Object(Object(error).cause).code) ? 'busy' : 'unknown';
       }

@@ -5,7 +5,8 @@ import { MINUTE, SECOND } from '../../core/time.ts';
 import { contains } from '../../store/dialects.ts';
 import { alongside, claimPeople, forPeople } from '../../store/locking.ts';
 import { findPerson, type Person } from '../../store/participants.ts';
-import { MESSAGE_ONLY, planPrompts, REPLAN_AFTER } from '../../store/prompts.ts';
+import { planPrompts, REPLAN_AFTER } from '../../store/planning.node.ts';
+import { MESSAGE_ONLY } from '../../store/prompts.ts';
 import type { Db, Delivery, Tables } from '../../store/tables.ts';
 import type { Feature, Services } from '../route.ts';
 

@@ -1,7 +1,8 @@
 // The server's rows as the tables of a study folder. An export and a person's own download are both these.
+
 import { CHANNELS, PHOTO_LABELS } from '../../core/records.ts';
 import { isoTime } from '../../core/time.ts';
-import { answerColumns, heavinessOfSmoking } from '../../trial/answers.ts';
+import { answerColumns, heavinessOfSmoking, ratedCravings } from '../../trial/answers.ts';
 import type { Item } from '../../trial/items.ts';
 import { outcomeSurveys } from '../../trial/outcome-surveys.ts';
 import type { Protocol, Survey } from '../../trial/protocol.ts';
@@ -111,11 +112,7 @@ export const STUDY_TABLES = {
         rowOf(own, { event: own.event, level: own.level }),
       );
       yield (await surveysOf(source, person)).flatMap(([own, { items }]) =>
-        items
-          .filter((item) => item.type === 'scale' && item.logs_craving && item.id in own.answers)
-          .map((item) =>
-            rowOf(own, { event: 'craving', level: Number(own.answers[item.id]) }, `${own.id}/${item.id}`),
-          ),
+        ratedCravings(own, items).map(({ id, event, level }) => rowOf(own, { event, level }, id)),
       );
     },
   },

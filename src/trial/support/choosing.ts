@@ -1,6 +1,7 @@
 import type { Random } from '../../core/random.ts';
 import { DAY } from '../../core/time.ts';
 import type { Cue } from '../../signals/risk/cues.ts';
+import type { Intervention } from '../intervention.ts';
 import type { Answers } from '../items.ts';
 import type { Message, Stage } from './messages.ts';
 
@@ -21,6 +22,10 @@ export function textOf({ text }: Message, baseline: Answers): string | undefined
   const own = (name: string): string => (typeof baseline[name] === 'string' ? baseline[name].trim() : '');
   const isComplete = [...text.matchAll(PLACEHOLDER)].every(([, name]) => own(name));
   return isComplete ? text.replace(PLACEHOLDER, (_, name) => own(name)) : undefined;
+}
+
+export function messagesInUse({ messages, options }: Pick<Intervention, 'messages' | 'options'>): Message[] {
+  return messages.filter(({ option }) => options?.includes(option) ?? true);
 }
 
 export interface Moment {

@@ -1,4 +1,5 @@
 // The decision rule. The server, replay and the simulator all call this one function.
+
 import type { Random } from '../../core/random.ts';
 import { DAY, HOUR, MINUTE } from '../../core/time.ts';
 import type { Score } from '../../signals/risk/cues.ts';
@@ -6,11 +7,11 @@ import type { Intervention } from '../intervention.ts';
 import type { Answers } from '../items.ts';
 import { dayOf, phaseOn } from '../phases.ts';
 import type { Protocol } from '../protocol.ts';
-import { type Sleeper, sinceMidnight } from '../schedule.ts';
+import { type Sleeper, sinceMidnight, timeAwake } from '../schedule.ts';
 import type { Pause } from '../uploads.ts';
 import type { Arm, Unavailable } from './availability.ts';
 import { amongHighest, shareToTake } from './budget.ts';
-import { chooseMessage, stageOf } from './messages.ts';
+import { chooseMessage, messagesInUse, stageOf } from './choosing.ts';
 import type { Decided, Past } from './past.ts';
 
 export type Rules = Pick<Protocol, 'baseline_days' | 'quit_window_days' | 'follow_up_days' | 'schedules'> & {
@@ -77,8 +78,8 @@ export function isInPhase(rules: Rules, person: Situation['person'], time: numbe
 }
 
 /** How long after waking a point still leaves time to measure its outcome. */
-export function usablePart({ outcome }: Intervention, { wakes, sleeps }: Situation['person']): number {
-  const awake = (sinceMidnight(sleeps) - sinceMidnight(wakes) + DAY) % DAY || DAY;
+export function usablePart({ outcome }: Intervention, person: Situation['person']): number {
+  const awake = timeAwake(person);
   return outcome ? awake - outcome.window_minutes * MINUTE - TIME_TO_ANSWER : awake;
 }
 
@@ -123,7 +124,7 @@ function judgeRisk(
 
 export function decide(rules: Rules, situation: Situation, now: number, random: Random): Decision {
   const { person, score, model, past, baseline, lastSmoked = -Infinity } = situation;
-  const { probability, options, messages } = rules.intervention;
+  const { probability } = rules.intervention;
   // Drawn first, so that nothing about the person can change which number it is.
   const coin = random.uniform();
   const blank = missedPoint(person, now);
@@ -138,7 +139,7 @@ export function decide(rules: Rules, situation: Situation, now: number, random: 
   const randomised = { ...scored, threshold, reason: null, available: true, probability };
   if (coin >= probability) return randomised;
   const { id, option } = chooseMessage(
-    messages.filter((own) => options?.includes(own.option) ?? true),
+    messagesInUse(rules.intervention),
     { stage, baseline, cues: score.reasons.map(({ cue }) => cue), recent: past.shown.map(([, own]) => own) },
     random,
   );

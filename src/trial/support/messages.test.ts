@@ -3,9 +3,9 @@ import { expect, test } from 'vitest';
 import { Random } from '../../core/random.ts';
 import { DAY, HOUR } from '../../core/time.ts';
 import { CUES } from '../../signals/risk/cues.ts';
-import { REST } from './choosing.ts';
+import { chooseMessage, REST, stageOf, textOf } from './choosing.ts';
 import { MESSAGE_LIBRARY } from './library.ts';
-import { chooseMessage, message, STAGES, stageOf, textOf } from './messages.ts';
+import { message, STAGES } from './messages.ts';
 
 const LIBRARY = MESSAGE_LIBRARY.map((own) => message.parse(own));
 const OWN_WORDS = { my_reason: 'For my daughter', my_plan: 'Walk the dog' };

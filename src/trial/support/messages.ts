@@ -2,9 +2,6 @@ import { z } from 'zod';
 import { CUES } from '../../signals/risk/cues.ts';
 import { slug } from '../items.ts';
 
-// The phone imports these from choosing.ts, which keeps the schemas out of its download.
-export { chooseMessage, type Moment, stageOf, textOf } from './choosing.ts';
-
 export const STAGES = ['preparing', 'first_days', 'staying_quit', 'after_lapse'] as const;
 export type Stage = (typeof STAGES)[number];
 

@@ -1,9 +1,10 @@
 // What a person's records come to. The risk score reads them here as it would from an export.
+
 import type { Clock } from '../../core/time.ts';
 import { byArrival, emptyMemory, type Fact, type Memory, remember } from '../../signals/risk/memory.ts';
 import { smokingToldBy } from '../../signals/risk/outcome.ts';
 import type { Subject } from '../../signals/risk/score.ts';
-import { answerColumns, heavinessOfSmoking } from '../answers.ts';
+import { answerColumns, heavinessOfSmoking, ratedCravings } from '../answers.ts';
 import type { Answers, Item } from '../items.ts';
 import { dayOf } from '../phases.ts';
 import type { Protocol } from '../protocol.ts';
@@ -33,9 +34,9 @@ function withoutText(items: readonly Item[], answers: Answers): ReturnType<typeo
 function factsIn(record: Extract<Received, { kind: 'answers' }>, protocol: Protocol): Fact[] {
   const { time, received, trigger, survey, answers, prompt } = record;
   const { items } = protocol.surveys[survey];
-  const cravings = items
-    .filter((item) => item.type === 'scale' && item.logs_craving && Object.hasOwn(answers, item.id))
-    .map(({ id }): Fact => ({ kind: 'event', time, received, event: 'craving', level: Number(answers[id]) }));
+  const cravings = ratedCravings(record, items).map(
+    ({ event, level }): Fact => ({ kind: 'event', time, received, event, level }),
+  );
   const fact: Fact = {
     kind: 'survey',
     time,

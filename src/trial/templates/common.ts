@@ -1,4 +1,4 @@
-// Parts that both ready protocols share, as YAML. The wording is a draft for an ethics committee.
+// Parts that the ready protocols share, as YAML. The wording is a draft for an ethics committee.
 
 export const CONTACTS = `currency: GBP
 contacts: # Replace these with your own team's and your country's.

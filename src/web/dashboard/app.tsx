@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import type { Viewer } from '../../server/accounts/viewer.node.ts';
-import { useSignal } from '../participant/ui/signal.ts';
+import { useSignal } from '../common/signal.ts';
 import { address } from './data/address.ts';
 import { isSignedOut } from './data/api.ts';
 import { ViewerContext } from './data/context.ts';

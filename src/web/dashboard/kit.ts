@@ -1,7 +1,10 @@
 // All that a page needs but charts, which are in ui/chart.tsx so that Plot loads only where it is used.
+export { inWords } from '../../core/text.ts';
+export { hasCode } from '../common/api-error.ts';
+export { saveFile } from '../common/save-file.ts';
 export { go } from './data/address.ts';
-export { ApiError, ask, download, hasCode, post, put, reloadAll, remove, saveFile } from './data/api.ts';
-export { type Study, useOrigin, useStudy, useViewer } from './data/context.ts';
+export { ask, post, put, reloadAll, remove } from './data/api.ts';
+export { useOrigin, useStudy, useViewer } from './data/context.ts';
 export { type Query, useApi } from './data/use-api.ts';
 export * from './ui/controls.tsx';
 export * from './ui/copy.tsx';

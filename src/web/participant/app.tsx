@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react';
+import { useSignal } from '../common/signal.ts';
 import { stored } from './data/stored.ts';
 import { Disconnected } from './join/disconnected.tsx';
 import { Welcome } from './join/welcome.tsx';
@@ -6,7 +7,6 @@ import { Member } from './member.tsx';
 import { Button } from './ui/controls.tsx';
 import { Frame } from './ui/frame.tsx';
 import { Screen } from './ui/screen.tsx';
-import { useSignal } from './ui/signal.ts';
 
 export function App(): ReactNode {
   const phone = useSignal(stored);

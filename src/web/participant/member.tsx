@@ -1,6 +1,6 @@
 import { lazy, type ReactNode, useEffect, useLayoutEffect, useReducer } from 'react';
 import { SECOND } from '../../core/time.ts';
-
+import { useSignal } from '../common/signal.ts';
 import { mustConsentAgain } from './data/consent.ts';
 import type { Account } from './data/database.ts';
 import type { Stored } from './data/stored.ts';
@@ -27,11 +27,9 @@ import { Earlier } from './today/earlier.tsx';
 import { Lapse } from './today/lapse.tsx';
 import { Today } from './today/today.tsx';
 import { Frame, type Tab } from './ui/frame.tsx';
-
 import { route, show } from './ui/route.ts';
 import { Screen } from './ui/screen.tsx';
 import { phaseAt, type Session, SessionContext, showsRisk, useSession } from './ui/session.ts';
-import { useSignal } from './ui/signal.ts';
 
 type View = (props: { id: string }) => ReactNode;
 

@@ -1,5 +1,5 @@
 // Addresses are `#/part/part`, which no server or proxy sees.
-import { signal } from '../../participant/ui/signal.ts';
+import { signal } from '../../common/signal.ts';
 
 function current(): string[] {
   try {

@@ -1,8 +1,5 @@
-import type { Problem } from '../../../server/contract.ts';
-import { ApiError, type Method } from '../../participant/data/api.ts';
-import { signal } from '../../participant/ui/signal.ts';
-
-export { ApiError, hasCode } from '../../participant/data/api.ts';
+import { ApiError, hasCode, type Method, refusalIn } from '../../common/api-error.ts';
+import { signal } from '../../common/signal.ts';
 
 /** Rises whenever what the server holds may have changed, so that everything on show is read again. */
 export const revision = signal(0);
@@ -30,12 +27,9 @@ export async function request(
       : { body: JSON.stringify(body), headers: { 'content-type': 'application/json' } };
   const response = await fetch(path, { method, signal: stop, ...content }).catch(unreachable);
   if (response.ok) return response;
-  // A proxy's own refusals are not JSON.
-  const problem: Partial<Problem> | null = await response.json().catch(() => null);
-  if (problem?.code === 'unauthorised') isSignedOut.set(true);
-  if (problem?.code && problem.message) throw new ApiError(problem.code, problem.message);
-  if (response.status === 413) throw new ApiError('too-large', 'It is too large to send.');
-  return unreachable();
+  const refusal = await refusalIn(response);
+  if (hasCode(refusal, 'unauthorised')) isSignedOut.set(true);
+  throw refusal ?? unreachable();
 }
 
 /** For a request that changes nothing. */
@@ -52,17 +46,3 @@ function change(method: Method) {
 export const post = change('POST');
 export const put = change('PUT');
 export const remove = change('DELETE');
-
-export function saveFile(content: Blob, name: string): void {
-  const href = URL.createObjectURL(content);
-  Object.assign(document.createElement('a'), { href, download: name }).click();
-  setTimeout(() => URL.revokeObjectURL(href), 60_000);
-}
-
-/** Saves what a route sends, under the name that it gives, or throws its refusal. */
-export async function download(path: string): Promise<void> {
-  const response = await request('GET', path);
-  const [, name = 'download'] =
-    /filename="(.+?)"/.exec(response.headers.get('content-disposition') ?? '') ?? [];
-  saveFile(await response.blob().catch(unreachable), name);
-}

@@ -1,6 +1,7 @@
 import { useEffect, useState } from 'react';
-import { useSignal } from '../../participant/ui/signal.ts';
-import { type ApiError, ask, hasCode, revision } from './api.ts';
+import { type ApiError, hasCode } from '../../common/api-error.ts';
+import { useSignal } from '../../common/signal.ts';
+import { ask, revision } from './api.ts';
 
 export interface Query<Data> {
   data?: Data;

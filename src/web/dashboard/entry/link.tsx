@@ -1,6 +1,6 @@
 import { type ReactNode, useCallback } from 'react';
 import type { LinkOffer } from '../../../server/accounts/signing-in.node.ts';
-import { useLoaded } from '../../participant/ui/task.tsx';
+import { useLoaded } from '../../common/task.ts';
 import { isSignedOut } from '../data/api.ts';
 import { ask, Field, Form, Loading, Notice } from '../kit.ts';
 import { chosenPassword, Entry, NewPassword } from './entry.tsx';

@@ -1,7 +1,7 @@
 import { type ReactNode, useEffect, useRef, useState } from 'react';
 import { MINUTE } from '../../../core/time.ts';
 import type { StudyView } from '../../../server/accounts/viewer.node.ts';
-import { useSignal } from '../../participant/ui/signal.ts';
+import { useSignal } from '../../common/signal.ts';
 import { address, hrefTo } from '../data/address.ts';
 import { type Study, StudyContext, useViewer } from '../data/context.ts';
 import { useApi } from '../data/use-api.ts';

@@ -1,5 +1,5 @@
 import { type ComponentProps, cloneElement, type ReactElement, type ReactNode, useId } from 'react';
-import { useTask } from '../../participant/ui/task.tsx';
+import { useTask } from '../../common/task.ts';
 import { Notice } from './layout.tsx';
 
 export interface ButtonProps extends Omit<ComponentProps<'button'>, 'onClick'> {

@@ -24,8 +24,3 @@ export function formatAgo(instant: number, now: number): string {
     elapsed < HOUR ? [MINUTE, 'minute'] : elapsed < 2 * DAY ? [HOUR, 'hour'] : [DAY, 'day'];
   return `${counted(Math.floor(elapsed / unit), name)} ago`;
 }
-
-/** `after_quit` as "After quit". */
-export function inWords(id: string): string {
-  return id.replace(/[_-]/g, ' ').replace(/^./, (first) => first.toUpperCase());
-}

@@ -1,6 +1,7 @@
 import type { ParticipantState } from '../../../server/contract.ts';
 import { GRACE } from '../../../trial/answers.ts';
-import { bodyOf, type Call, call, hasCode, type Method } from './api.ts';
+import { hasCode, type Method } from '../../common/api-error.ts';
+import { bodyOf, type Call, call } from './api.ts';
 import { type Account, database, OWN, STORES, type Writing, write } from './database.ts';
 
 export async function readAccount(): Promise<Account | undefined> {

@@ -1,20 +1,6 @@
-import type { Problem } from '../../../server/contract.ts';
-
-export type Method = 'GET' | 'POST' | 'PUT' | 'DELETE';
-
-/** Its message is fit to show. */
-export class ApiError extends Error {
-  readonly code: Problem['code'] | 'unreachable';
-
-  constructor(code: ApiError['code'], message: string) {
-    super(message);
-    this.code = code;
-  }
-}
-
-export function hasCode(error: unknown, ...codes: ApiError['code'][]): error is ApiError {
-  return error instanceof ApiError && codes.includes(error.code);
-}
+import { retryAfter } from '../../../core/retry-after.ts';
+import { MINUTE } from '../../../core/time.ts';
+import { ApiError, type Method, refusalIn } from '../../common/api-error.ts';
 
 function unreachable(): never {
   throw new ApiError('unreachable', 'The study could not be reached. Check your connection and try again.');
@@ -27,9 +13,15 @@ export interface Call {
   patient?: boolean;
 }
 
-const TIME_LIMIT_MS = 60_000;
+const TIME_LIMIT_MS = MINUTE;
+/** However long a proxy asks for, prompts must not stop for longer. */
+const LONGEST_WAIT_MS = 5 * MINUTE;
+
+/** After too many requests, none is made until the time that the server named. */
+let resting: { until: number; refusal: ApiError | undefined } | undefined;
 
 export async function call(method: Method, path: string, { token, body, patient }: Call): Promise<Response> {
+  if (resting && Date.now() < resting.until) throw resting.refusal ?? unreachable();
   const response = await fetch(`/api/${path}`, {
     method,
     headers: {
@@ -41,11 +33,10 @@ export async function call(method: Method, path: string, { token, body, patient 
     signal: patient ? undefined : AbortSignal.timeout(TIME_LIMIT_MS),
   }).catch(unreachable);
   if (response.ok) return response;
-  // A proxy in front of the server has a size limit too, but its other answers say nothing of the study.
-  if (response.status === 413) throw new ApiError('too-large', 'It is too large to send.');
-  const problem = await bodyOf<Partial<Problem> | null>(response);
-  if (!problem?.code || !problem.message) return unreachable();
-  throw new ApiError(problem.code, problem.message);
+  const refusal = await refusalIn(response);
+  if (response.status === 429)
+    resting = { until: Date.now() + Math.min(retryAfter(response.headers), LONGEST_WAIT_MS), refusal };
+  throw refusal ?? unreachable();
 }
 
 export async function bodyOf<Body>(response: Response | Promise<Response>): Promise<Body> {

@@ -54,3 +54,14 @@ test('the first rating stands, and only for its own message', () => {
     { opened: true, helped: false },
   ]);
 });
+
+test('a craving rated in a survey joins the log once, in order, and an unanswered one does not', () => {
+  const scale = (id) => ({ id, type: 'scale', logs_craving: true });
+  const protocol = { surveys: { urges: { items: [scale('urge'), scale('constructor')] } } };
+  const state = { prompts: [], events: [{ id: 'later', time: 50 }], protocol };
+  const record = { kind: 'answers', id: 'a', time: 10, survey: 'urges', answers: { urge: 4, place: 'work' } };
+  expect(applyRecords(state, [record, record], 7).events).toEqual([
+    { id: 'a/urge', time: 17, event: 'craving', level: 4, place: 'work', inSurvey: true },
+    { id: 'later', time: 50 },
+  ]);
+});

@@ -1,6 +1,6 @@
 import { MINUTE } from '../../../core/time.ts';
 import type { ParticipantState } from '../../../server/contract.ts';
-import { placeItemOf } from '../../../trial/answers.ts';
+import { cravingsToShow, placeIn } from '../../../trial/answers.ts';
 import type { PhoneRecord } from '../../../trial/uploads.ts';
 import type { RecordOf } from './database.ts';
 
@@ -17,13 +17,20 @@ function changing<Row extends { id: string }>(
   return rows.map((row) => (row.id === id ? { ...row, ...change(row) } : row));
 }
 
-function withAnswers(state: ParticipantState, record: RecordOf<'answers'>): ParticipantState {
+function withEvents(known: LoggedEvent[], added: LoggedEvent[]): LoggedEvent[] {
+  const fresh = added.filter(({ id }) => !known.some((own) => own.id === id));
+  return [...known, ...fresh].sort((a, b) => a.time - b.time);
+}
+
+function withAnswers(state: ParticipantState, record: RecordOf<'answers'>, time: number): ParticipantState {
   if (record.survey === 'baseline') return { ...state, baseline: record.answers };
-  const place = record.answers[placeItemOf(state.protocol.surveys[record.survey])];
+  const survey = state.protocol.surveys[record.survey];
+  const place = placeIn(record.answers, survey);
+  const placed = changing(state.events, record.event, () => (place ? { place } : {}));
   return {
     ...state,
     prompts: changing(state.prompts, record.prompt, () => ({ answered: true })),
-    events: changing(state.events, record.event, () => (typeof place === 'string' ? { place } : {})),
+    events: withEvents(placed, cravingsToShow(record, survey, time)),
   };
 }
 
@@ -47,16 +54,12 @@ export function applyRecord(state: ParticipantState, record: PhoneRecord, skew: 
   switch (record.kind) {
     case 'event': {
       const { id, event, level } = record;
-      if (state.events.some((known) => known.id === id)) return state;
-      return {
-        ...state,
-        events: [...state.events, { id, time, event, level }].sort((a, b) => a.time - b.time),
-      };
+      return { ...state, events: withEvents(state.events, [{ id, time, event, level }]) };
     }
     case 'undo':
       return { ...state, events: state.events.filter(({ id }) => id !== record.target) };
     case 'answers':
-      return withAnswers(state, record);
+      return withAnswers(state, record, time);
     case 'settings':
       return { ...state, settings: { ...state.settings, ...record.changes } };
     case 'postpone': {

@@ -1,7 +1,8 @@
 import type { InvitationOffer, JoinRequest, ParticipantState } from '../../../server/contract.ts';
 import { newCode, newToken } from '../../../trial/codes.ts';
+import { hasCode } from '../../common/api-error.ts';
 import { callAsMe, clearAll, inTurn, received, updateAccount } from './account.ts';
-import { bodyOf, call, hasCode } from './api.ts';
+import { bodyOf, call } from './api.ts';
 import { database, type Keys, OWN, write } from './database.ts';
 import { sync } from './sync.ts';
 

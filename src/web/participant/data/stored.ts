@@ -1,4 +1,4 @@
-import { signal } from '../ui/signal.ts';
+import { signal } from '../../common/signal.ts';
 import { applyRecords } from './apply.ts';
 import { type Account, database, type Lane, OWN, watch } from './database.ts';
 

@@ -1,6 +1,7 @@
 import type { PhoneRecord, Receipt } from '../../../trial/uploads.ts';
+import { type ApiError, hasCode } from '../../common/api-error.ts';
 import { callAsMe, fetchState, inTurn, readAccount } from './account.ts';
-import { type ApiError, bodyOf, hasCode } from './api.ts';
+import { bodyOf } from './api.ts';
 import { allowedPart, mustConsentAgain } from './consent.ts';
 import { type Account, database, type Lane, write } from './database.ts';
 import { holdBack, settle } from './outbox.ts';

@@ -1,3 +1,4 @@
+import { MOTION_CHANNELS } from '../../../core/records.ts';
 import type { RecordOf } from '../data/database.ts';
 
 export type Burst = RecordOf<'motion'>;
@@ -5,8 +6,6 @@ export type MotionEvent = Pick<
   DeviceMotionEvent,
   'timeStamp' | 'accelerationIncludingGravity' | 'rotationRate'
 >;
-
-const CHANNELS = ['acc_x', 'acc_y', 'acc_z', 'gyro_x', 'gyro_y', 'gyro_z'] as const;
 
 export interface Reading {
   /** The event's own time: `interval` is in seconds on some phones and milliseconds on others. */
@@ -28,7 +27,9 @@ export function readingOf({
 
 /** Readings by column, without the channels that the phone lacks. */
 export function columnsOf(readings: Reading[]): Pick<Burst, 'offsets' | 'channels'> {
-  const columns = CHANNELS.map((name, index) => [name, readings.map(({ values }) => values[index])] as const);
+  const columns = MOTION_CHANNELS.map(
+    (name, index) => [name, readings.map(({ values }) => values[index])] as const,
+  );
   return {
     offsets: readings.map(({ timeStamp }) => Math.max(0, Math.round(timeStamp - readings[0].timeStamp))),
     channels: Object.fromEntries(columns.filter(([, values]) => values.some((value) => value !== null))),

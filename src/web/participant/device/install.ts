@@ -1,4 +1,4 @@
-import { signal } from '../ui/signal.ts';
+import { signal } from '../../common/signal.ts';
 import { isIos } from './platform.ts';
 
 /** Set while the browser is willing to show its own installation dialog. */

@@ -1,5 +1,5 @@
 import { MINUTE, SECOND } from '../../../core/time.ts';
-import { signal } from '../ui/signal.ts';
+import { signal } from '../../common/signal.ts';
 import { type Burst, columnsOf, type Reading, readingOf } from './burst.ts';
 import { isIos, isVisible } from './platform.ts';
 import { currentTrigger, endVisit, storeBurst } from './visit.ts';

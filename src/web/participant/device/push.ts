@@ -1,5 +1,5 @@
+import { signal } from '../../common/signal.ts';
 import { callAsMe } from '../data/account.ts';
-import { signal } from '../ui/signal.ts';
 
 const canPush = 'serviceWorker' in navigator && 'PushManager' in window && 'Notification' in window;
 

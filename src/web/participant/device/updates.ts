@@ -1,6 +1,6 @@
 import { Workbox } from 'workbox-window';
 
-import { signal } from '../ui/signal.ts';
+import { signal } from '../../common/signal.ts';
 import { isVisible } from './platform.ts';
 
 /** Set while a new release is waiting. Applying it reloads every tab; the outbox and drafts are stored. */

@@ -1,5 +1,6 @@
 import { type ReactNode, useState } from 'react';
-import { hasCode } from '../data/api.ts';
+import { CODE_LENGTH } from '../../../trial/codes.ts';
+import { hasCode } from '../../common/api-error.ts';
 import { codeIn, inGroups } from '../data/codes.ts';
 import { Field } from '../ui/controls.tsx';
 import { TaskForm } from '../ui/task.tsx';
@@ -16,7 +17,8 @@ export function CodeForm({ label, initial = '', submit, work, others }: Props): 
   const [text, setText] = useState(inGroups(codeIn(initial)));
   async function send(): Promise<void> {
     const code = codeIn(text);
-    if (code.length !== 20) throw new Error(`A code has 20 letters and digits, and this has ${code.length}.`);
+    if (code.length !== CODE_LENGTH)
+      throw new Error(`A code has ${CODE_LENGTH} letters and digits, and this has ${code.length}.`);
     await work(code).catch((error) => {
       if (!hasCode(error, 'not-found', 'unauthorised')) throw error;
       throw new Error(`This ${label.toLowerCase()} is not known. Please check it, or ask the study team.`);

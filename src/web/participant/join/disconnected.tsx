@@ -1,14 +1,14 @@
 import type { ReactNode } from 'react';
+import { counted } from '../../../core/text.ts';
+import { useSignal } from '../../common/signal.ts';
 import type { Account } from '../data/database.ts';
 import { recover } from '../data/enrolment.ts';
 import { clearPhone } from '../data/leaving.ts';
 import type { Stored } from '../data/stored.ts';
 import { sync } from '../data/sync.ts';
 import { Frame } from '../ui/frame.tsx';
-import { counted } from '../ui/local-time.ts';
 import { route } from '../ui/route.ts';
 import { Screen } from '../ui/screen.tsx';
-import { useSignal } from '../ui/signal.ts';
 import { TaskButton } from '../ui/task.tsx';
 import { CodeForm } from './code-form.tsx';
 

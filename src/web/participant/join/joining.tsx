@@ -2,7 +2,7 @@ import { type ReactNode, useState } from 'react';
 import { isoDate } from '../../../core/time.ts';
 import type { Consent, InvitationOffer } from '../../../server/contract.ts';
 import type { Answers, Item } from '../../../trial/items.ts';
-import { hasCode } from '../data/api.ts';
+import { hasCode } from '../../common/api-error.ts';
 import { join, readInvitation } from '../data/enrolment.ts';
 import { phoneZone } from '../device/platform.ts';
 import { Questionnaire } from '../survey/questionnaire.tsx';

@@ -1,13 +1,13 @@
 import { type ReactNode, useEffect, useState } from 'react';
 import type { InvitationOffer } from '../../../server/contract.ts';
-import { hasCode } from '../data/api.ts';
+import { hasCode } from '../../common/api-error.ts';
+import { useSignal } from '../../common/signal.ts';
 import { codeIn } from '../data/codes.ts';
 import { readInvitation, recover, resumeJoining } from '../data/enrolment.ts';
 import { Button, Link } from '../ui/controls.tsx';
 import { Frame } from '../ui/frame.tsx';
 import { route, show } from '../ui/route.ts';
 import { Screen } from '../ui/screen.tsx';
-import { useSignal } from '../ui/signal.ts';
 import { CodeForm } from './code-form.tsx';
 import { Joining } from './joining.tsx';
 

@@ -3,7 +3,7 @@ import { forgetFiles } from './files.ts';
 import { forgetCorrections } from './live/corrections.ts';
 
 export type { ModelAccess } from './files.ts';
-export { LiveCamera } from './live/LiveCamera.tsx';
+export { LiveCamera } from './live/live-camera.tsx';
 export { motionRisk } from './motion.ts';
 export { bareJpeg, photoFeatures, warmUp } from './photos.ts';
 

@@ -3,11 +3,9 @@ import { CHANNELS, type Readings, TRIGGERS } from '../../../core/records.ts';
 import { zoneNamed } from '../../../core/time.ts';
 import { Resampler } from '../../../signals/sensors/resampler.ts';
 import { cellsOf, WINDOW_MS } from '../../../signals/sensors/windows.ts';
-import type { PhoneRecord } from '../../../trial/uploads.ts';
+import type { Burst } from '../device/burst.ts';
 import { runOnce } from './engine.ts';
 import { type ModelAccess, modelFile, modelFiles, offered } from './files.ts';
-
-type Burst = Extract<PhoneRecord, { kind: 'motion' }>;
 
 /** The app asks after every burst, and the answer changes only with the window. */
 let latest: { key: string; risk: number | undefined } | undefined;

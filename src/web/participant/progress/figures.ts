@@ -1,3 +1,4 @@
+import { sum } from '../../../core/numbers.ts';
 import { isHighCraving } from '../../../core/records.ts';
 import { DAY } from '../../../core/time.ts';
 import type { Answers } from '../../../trial/items.ts';
@@ -48,9 +49,7 @@ export function countByHour(events: LoggedEvent[]): number[] {
 /** The first hour of the busiest run of `length` hours, which may pass midnight. */
 export function busiestHours(counts: number[], length: number): number {
   const twice = [...counts, ...counts];
-  const totals = counts.map((own, hour) =>
-    own > 0 ? twice.slice(hour, hour + length).reduce((a, b) => a + b) : 0,
-  );
+  const totals = counts.map((own, hour) => (own > 0 ? sum(twice.slice(hour, hour + length)) : 0));
   return totals.indexOf(Math.max(...totals));
 }
 

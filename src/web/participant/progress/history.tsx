@@ -31,9 +31,9 @@ export function History(): ReactNode {
                 <li key={event.id} className="entry">
                   <span>
                     {eventText(event)}
-                    <span className="soft">{when}</span>
+                    <span className="soft">{event.inSurvey ? `${when}, in a survey` : when}</span>
                   </span>
-                  {phase && chosen !== event.id && (
+                  {phase && !event.inSurvey && chosen !== event.id && (
                     <Button
                       look="quiet"
                       aria-label={`Remove ${eventText(event)}, ${when}`}

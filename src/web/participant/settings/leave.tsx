@@ -1,8 +1,8 @@
 import type { ReactNode } from 'react';
+import { counted } from '../../../core/text.ts';
 import { erase, signOut, withdraw } from '../data/leaving.ts';
 import { sync } from '../data/sync.ts';
 import { Link, Tick } from '../ui/controls.tsx';
-import { counted } from '../ui/local-time.ts';
 import { show } from '../ui/route.ts';
 import { Screen } from '../ui/screen.tsx';
 import { useSession } from '../ui/session.ts';

@@ -1,10 +1,12 @@
 import { type ReactNode, useState } from 'react';
+import { inWords } from '../../../core/text.ts';
+import { saveFile } from '../../common/save-file.ts';
+import { useLoaded } from '../../common/task.ts';
 import { callAsMe } from '../data/account.ts';
 import { bodyOf } from '../data/api.ts';
 import { sendWhatCanBe } from '../data/sync.ts';
-import { saveFile } from '../device/platform.ts';
 import { Screen } from '../ui/screen.tsx';
-import { Problem, TaskButton, useLoaded } from '../ui/task.tsx';
+import { Problem, TaskButton } from '../ui/task.tsx';
 
 type Tables = Record<string, Record<string, unknown>[]>;
 
@@ -21,10 +23,6 @@ const NAMES: Record<string, string> = {
   decisions: 'Moments when a message could be sent',
   rejections: 'Records not accepted',
 };
-
-function spaced(name: string): string {
-  return name.replaceAll('_', ' ').replace(/^./, (letter) => letter.toUpperCase());
-}
 
 async function loadSummary(): Promise<Record<string, number>> {
   await sendWhatCanBe();
@@ -48,7 +46,7 @@ function cellText(value: unknown): string {
 function rowText(row: Tables[string][number]): string {
   return Object.entries(row)
     .filter(([name, value]) => name !== 'id' && value !== null && value !== '')
-    .map(([name, value]) => `${spaced(name)}: ${cellText(value)}`)
+    .map(([name, value]) => `${inWords(name)}: ${cellText(value)}`)
     .join('\n');
 }
 
@@ -84,7 +82,7 @@ export function MyData(): ReactNode {
             .map(([name, count]) => (
               <li key={name}>
                 <p className="entry">
-                  {NAMES[name] ?? spaced(name)} <strong>{count.toLocaleString()}</strong>
+                  {NAMES[name] ?? inWords(name)} <strong>{count.toLocaleString()}</strong>
                 </p>
                 {tables?.[name] && <Rows rows={tables[name]} />}
               </li>

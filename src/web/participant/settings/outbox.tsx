@@ -1,15 +1,17 @@
 import { type ReactNode, useCallback } from 'react';
+import { counted } from '../../../core/text.ts';
 import type { PhoneRecord } from '../../../trial/uploads.ts';
+import { saveFile } from '../../common/save-file.ts';
+import { useLoaded } from '../../common/task.ts';
 import { database, type Rejected } from '../data/database.ts';
 import { discardRejected, retryRejected } from '../data/outbox.ts';
 import { sync, syncSoon } from '../data/sync.ts';
-import { saveFile } from '../device/platform.ts';
 import { eventText } from '../today/logged.tsx';
 import { Button } from '../ui/controls.tsx';
-import { counted, momentText } from '../ui/local-time.ts';
+import { momentText } from '../ui/local-time.ts';
 import { Screen } from '../ui/screen.tsx';
 import { useSession } from '../ui/session.ts';
-import { TaskButton, useLoaded } from '../ui/task.tsx';
+import { TaskButton } from '../ui/task.tsx';
 
 const KINDS = {
   undo: 'A correction',

@@ -1,5 +1,7 @@
 import { type ReactNode, useEffect } from 'react';
 import { mayCollect } from '../../../trial/consent.ts';
+import { useSignal } from '../../common/signal.ts';
+import { useLoaded } from '../../common/task.ts';
 import { recoveryLink } from '../data/codes.ts';
 import { installOffer } from '../device/install.ts';
 import { askForMotion, motionStatus } from '../device/motion.ts';
@@ -7,8 +9,7 @@ import { isInstalled, isIos, keepStorage } from '../device/platform.ts';
 import { enablePush, pushStatus } from '../device/push.ts';
 import { CopyButton } from '../ui/controls.tsx';
 import { useSession } from '../ui/session.ts';
-import { useSignal } from '../ui/signal.ts';
-import { TaskButton, useLoaded } from '../ui/task.tsx';
+import { TaskButton } from '../ui/task.tsx';
 
 /** On iOS the installed app starts with empty storage, and at the address that was showing. */
 function InstallOnIos({ code }: { code: string }): ReactNode {

@@ -1,27 +1,12 @@
 import type { ReactNode } from 'react';
-import { encode } from 'uqr';
+import { Qr } from '../../common/qr.tsx';
+import { saveFile } from '../../common/save-file.ts';
 import { inGroups, recoveryLink } from '../data/codes.ts';
 import { replaceRecoveryCode } from '../data/enrolment.ts';
-import { saveFile } from '../device/platform.ts';
 import { Button, CopyButton } from '../ui/controls.tsx';
 import { Screen } from '../ui/screen.tsx';
 import { useSession } from '../ui/session.ts';
 import { TaskButton } from '../ui/task.tsx';
-
-function QrCode({ text }: { text: string }): ReactNode {
-  const { data, size } = encode(text, { border: 4 });
-  const squares = data.flatMap((row, y) => row.map((dark, x) => (dark ? `M${x} ${y}h1v1h-1z` : '')));
-  return (
-    <svg
-      className="qr"
-      viewBox={`0 0 ${size} ${size}`}
-      role="img"
-      aria-label="Your recovery link as a QR code"
-    >
-      <path d={squares.join('')} />
-    </svg>
-  );
-}
 
 export function RecoveryCode(): ReactNode {
   const code = useSession().account.recoveryCode;
@@ -56,7 +41,7 @@ export function Recovery(): ReactNode {
       {code && (
         <details>
           <summary>Show a QR code for another phone</summary>
-          <QrCode text={recoveryLink(code)} />
+          <Qr text={recoveryLink(code)} alt="Your recovery link as a QR code" />
         </details>
       )}
     </Screen>

@@ -1,15 +1,16 @@
 // Help that a person asks for. The phone chooses it, so it needs no connection and is never withheld.
+
 import { type ReactNode, useEffect, useRef } from 'react';
 import { Random } from '../../../core/random.ts';
-import { chooseMessage } from '../../../trial/support/choosing.ts';
+import { chooseMessage, messagesInUse } from '../../../trial/support/choosing.ts';
 import type { Message } from '../../../trial/support/messages.ts';
+import { signal, useSignal } from '../../common/signal.ts';
 import { mustConsentAgain } from '../data/consent.ts';
 import { noteAsked } from '../data/support.ts';
 import { explainVisit } from '../device/visit.ts';
 import { Button } from '../ui/controls.tsx';
 import { helpIsOpen, openCravingHelp } from '../ui/help.tsx';
 import { type Session, useSession } from '../ui/session.ts';
-import { signal, useSignal } from '../ui/signal.ts';
 import { DidItHelp, MessageText } from './message.tsx';
 import { momentOf } from './moment.ts';
 
@@ -19,8 +20,7 @@ helpIsOpen.subscribe(() => helpIsOpen.get() || asked.set(undefined));
 
 function ask({ state, now, phase }: Session): void {
   if (!state.protocol.intervention) return;
-  const { messages, options } = state.protocol.intervention;
-  const inUse = messages.filter(({ option }) => options?.includes(option) ?? true);
+  const inUse = messagesInUse(state.protocol.intervention);
   const moment = momentOf(state, now);
   // The one on the screen may not have been recorded.
   const recent = [...moment.recent, asked.get()?.message.id ?? []].flat();

@@ -2,6 +2,7 @@
 import { type ReactNode, useEffect, useState } from 'react';
 import { textOf } from '../../../trial/support/choosing.ts';
 import type { Message } from '../../../trial/support/messages.ts';
+import { useSignal } from '../../common/signal.ts';
 import type { Sent } from '../data/apply.ts';
 import { openSupport } from '../data/support.ts';
 import { isVisible } from '../device/platform.ts';
@@ -13,7 +14,6 @@ import { clockText } from '../ui/local-time.ts';
 import { show } from '../ui/route.ts';
 import { Screen } from '../ui/screen.tsx';
 import { type Session, useSession } from '../ui/session.ts';
-import { useSignal } from '../ui/signal.ts';
 import { DidItHelp, MessageText } from './message.tsx';
 import { pauseOf } from './pause.tsx';
 

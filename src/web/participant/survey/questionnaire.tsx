@@ -1,9 +1,10 @@
 import { type ReactNode, useState } from 'react';
 import { fits } from '../../../trial/answers.ts';
 import type { Answers, Item } from '../../../trial/items.ts';
+import { useTask } from '../../common/task.ts';
 import { Button } from '../ui/controls.tsx';
 import { Screen } from '../ui/screen.tsx';
-import { Problem, useTask } from '../ui/task.tsx';
+import { Problem } from '../ui/task.tsx';
 import { type Answer, Question, takesOneTap } from './question.tsx';
 
 interface Props {

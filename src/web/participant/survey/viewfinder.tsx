@@ -1,9 +1,6 @@
 import { type ReactNode, useEffect, useRef, useState } from 'react';
+import { openCamera } from '../device/camera.ts';
 import { isVisible } from '../device/platform.ts';
-
-function stop(stream: MediaStream): void {
-  for (const track of stream.getTracks()) track.stop();
-}
 
 export async function frameOf(video: HTMLVideoElement): Promise<Blob> {
   const canvas = Object.assign(document.createElement('canvas'), {
@@ -27,17 +24,15 @@ export function Viewfinder(props: Props): ReactNode {
   const video = useRef<HTMLVideoElement>(null);
   const [{ onEnd }] = useState(props);
   useEffect(() => {
+    if (!video.current) return undefined;
     const listening = new AbortController();
-    async function start(): Promise<void> {
-      const stream = await navigator.mediaDevices.getUserMedia({
-        video: { facingMode: 'environment', width: { ideal: 1280 } },
-      });
-      if (listening.signal.aborted || !video.current) return stop(stream);
-      listening.signal.addEventListener('abort', () => stop(stream));
-      document.addEventListener('visibilitychange', () => isVisible() || onEnd('hidden'), listening);
-      video.current.srcObject = stream;
-    }
-    start().catch(() => onEnd('unavailable'));
+    const fail = (): void => {
+      if (!listening.signal.aborted) onEnd('unavailable');
+    };
+    openCamera(video.current, { width: 1280 }, fail, listening.signal).then(
+      () => document.addEventListener('visibilitychange', () => isVisible() || onEnd('hidden'), listening),
+      fail,
+    );
     return () => listening.abort();
   }, [onEnd]);
   return (
@@ -45,7 +40,6 @@ export function Viewfinder(props: Props): ReactNode {
       ref={video}
       className="photo"
       aria-label="What the camera sees"
-      autoPlay
       muted
       playsInline
       onPlaying={({ currentTarget }) => props.onReady(currentTarget)}

@@ -1,13 +1,14 @@
 import type { ReactNode } from 'react';
 import type { EventKind } from '../../../core/records.ts';
 import type { Phase } from '../../../trial/phases.ts';
+import { useTask } from '../../common/task.ts';
 import { logEvent } from '../data/reports.ts';
 import { explainVisit } from '../device/visit.ts';
 import { followUpOf } from '../survey/occasions.tsx';
 import { Button, Scale } from '../ui/controls.tsx';
 import { show } from '../ui/route.ts';
 import { type Session, useSession } from '../ui/session.ts';
-import { Problem, useTask } from '../ui/task.tsx';
+import { Problem } from '../ui/task.tsx';
 
 /** The buttons rest this long after a tap, so that a double tap logs once. */
 const REST_MS = 600;

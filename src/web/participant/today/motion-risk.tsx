@@ -1,9 +1,9 @@
 import { type ReactNode, useEffect, useEffectEvent, useState } from 'react';
+import { useSignal } from '../../common/signal.ts';
 import type { Burst } from '../device/burst.ts';
 import { modelAccess } from '../device/model-access.ts';
 import { recentBursts } from '../device/motion.ts';
 import { useSession } from '../ui/session.ts';
-import { useSignal } from '../ui/signal.ts';
 
 export function MotionRisk(): ReactNode {
   const { state } = useSession();

@@ -1,8 +1,8 @@
 import { createRef, type ReactNode } from 'react';
 import type { Protocol } from '../../../trial/protocol.ts';
+import { signal } from '../../common/signal.ts';
 import { Breathing } from './breathing.tsx';
 import { Button } from './controls.tsx';
-import { signal } from './signal.ts';
 
 // A dialog, so that whatever the person was doing is still there afterwards.
 const dialog = createRef<HTMLDialogElement>();

@@ -1,4 +1,5 @@
 // Local means the phone's zone, which the study's record of it follows.
+import { counted } from '../../../core/text.ts';
 import { DAY, HOUR, MINUTE } from '../../../core/time.ts';
 
 function wallTime(instant: number): number {
@@ -32,10 +33,6 @@ export function momentText(instant: number, now: number): string {
   return localDay(instant) === localDay(now)
     ? clockText(instant)
     : `${dateText(instant)}, ${clockText(instant)}`;
-}
-
-export function counted(count: number, noun: string): string {
-  return `${count.toLocaleString()} ${noun}${count === 1 ? '' : 's'}`;
 }
 
 export function durationText(milliseconds: number): string {

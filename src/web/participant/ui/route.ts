@@ -1,4 +1,4 @@
-import { signal } from './signal.ts';
+import { signal } from '../../common/signal.ts';
 
 /** `#/screen/id` inside the app; `#join=code` and `#recover=code` from a link. No server sees either. */
 export interface Route {

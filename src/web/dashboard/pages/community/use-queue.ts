@@ -1,7 +1,7 @@
 import { useCallback, useEffect, useState } from 'react';
 import type { Status } from '../../../../core/records.ts';
 import type { QueuedPost } from '../../../../server/community/contract.ts';
-import { useTask } from '../../../participant/ui/task.tsx';
+import { useTask } from '../../../common/task.ts';
 import { ask, hasCode, useStudy } from '../../kit.ts';
 import { CODES, queryOf } from './words.ts';
 

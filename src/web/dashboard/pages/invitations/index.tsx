@@ -1,5 +1,6 @@
 import { type ReactNode, useState } from 'react';
 import { counted } from '../../../../core/text.ts';
+import { Qr } from '../../../common/qr.tsx';
 import {
   Button,
   Card,
@@ -13,7 +14,6 @@ import {
   useOrigin,
   useStudy,
 } from '../../kit.ts';
-import { Qr } from '../../ui/qr.tsx';
 import './invitations.css';
 
 /** More make a slow page, and a larger study can print several batches. */

@@ -1,5 +1,6 @@
 import { type ReactNode, useState } from 'react';
 import { allOf } from '../../../../core/text.ts';
+import { Qr } from '../../../common/qr.tsx';
 import {
   Button,
   Card,
@@ -16,7 +17,6 @@ import {
   useOrigin,
   useStudy,
 } from '../../kit.ts';
-import { Qr } from '../../ui/qr.tsx';
 import type { Subject } from './subject.ts';
 
 function Reissue({ api }: Subject): ReactNode {

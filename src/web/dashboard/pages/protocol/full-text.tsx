@@ -27,7 +27,7 @@ export function FullText({ draft: { text, checked, edit }, readOnly, jump }: Ful
       title="Full text"
       note="Every setting, in YAML. Spaces at the start of a line matter, and # begins a comment."
       actions={
-        <Button small onClick={() => saveFile(new Blob([text]), 'study.yaml')}>
+        <Button small onClick={() => saveFile('study.yaml', new Blob([text]))}>
           Download
         </Button>
       }

@@ -1,7 +1,8 @@
 // The settings that most studies change, in words. Everything else is in the full text.
+
+import { inWords } from '../../../../core/text.ts';
 import type { Item } from '../../../../trial/items.ts';
 import type { Protocol } from '../../../../trial/protocol.ts';
-import { inWords } from '../../ui/format.ts';
 import type { Path } from './yaml.ts';
 
 export interface Setting {

@@ -1,4 +1,5 @@
 // Keeps what is shown calm, though a network's output jitters from frame to frame.
+import { clamp } from '../../../../core/numbers.ts';
 import type { Look } from '../worker/photos.ts';
 
 /** After this long, the picture from before a change counts for about a third. */
@@ -23,5 +24,5 @@ export function blended(before: Look | undefined, next: Look, elapsedMs: number)
 /** In steps of 5, and never 0 or 100: no model is certain. */
 export function steadyPercent(shown: number | undefined, risk: number): number {
   if (shown !== undefined && Math.abs(risk - shown / 100) < LEAST_CHANGE) return shown;
-  return Math.min(95, Math.max(5, 5 * Math.round(risk / RISK_STEP)));
+  return clamp(5 * Math.round(risk / RISK_STEP), 5, 95);
 }

@@ -1,12 +1,14 @@
 import { sum } from '../../../../core/numbers.ts';
 import type { PhotoLabel } from '../../../../core/records.ts';
 import type { Scorer } from '../../../../signals/photos/card.ts';
+import { openCamera } from '../../device/camera.ts';
 import { contextAt } from '../context.ts';
 import { Engine } from '../engine.ts';
 import { type ModelAccess, modelFiles, offered } from '../files.ts';
 import type { Look } from '../worker/photos.ts';
-import { openCamera } from './camera.ts';
 import { blended } from './steady.ts';
+
+const PICTURE = { width: 640, height: 480, frameRate: 30 };
 
 export type Fault = 'refused' | 'no-camera' | 'camera-lost' | 'no-model';
 
@@ -74,7 +76,7 @@ export function watch(given: Watcher): () => void {
     stopping.abort();
     given.onFault(fault);
   };
-  const camera = openCamera(given.video, () => onFault('camera-lost'), signal).catch((error) =>
+  const camera = openCamera(given.video, PICTURE, () => onFault('camera-lost'), signal).catch((error) =>
     onFault(error?.name === 'NotAllowedError' ? 'refused' : 'no-camera'),
   );
   const run = async (): Promise<void> => {

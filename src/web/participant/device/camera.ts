@@ -1,14 +1,13 @@
-const REAR: MediaStreamConstraints = {
-  video: { facingMode: 'environment', width: 640, height: 480, frameRate: 30 },
-};
-
 /** Plays the rear camera in `video` until `signal` aborts. */
 export async function openCamera(
   video: HTMLVideoElement,
+  picture: MediaTrackConstraints,
   onLost: () => void,
   signal: AbortSignal,
 ): Promise<void> {
-  const stream = await navigator.mediaDevices.getUserMedia(REAR);
+  const stream = await navigator.mediaDevices.getUserMedia({
+    video: { facingMode: 'environment', ...picture },
+  });
   const [track] = stream.getVideoTracks();
   // It may have been stopped while the browser was asking for permission.
   if (signal.aborted) return track.stop();

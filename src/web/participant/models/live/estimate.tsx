@@ -3,7 +3,7 @@ import type { PhotoLabel } from '../../../../core/records.ts';
 import { riskFrom } from '../../../../evaluation/calibration.ts';
 import { type ConfirmedSight, fitPersonal, personalLogOdds } from '../../../../signals/photos/personal.ts';
 import { steadyPercent } from './steady.ts';
-import type { Live } from './useLive.ts';
+import type { Live } from './use-live.ts';
 import { likelihoodOf, OUTPUTS } from './wording.ts';
 
 interface Props {
