@@ -68,6 +68,7 @@ test.skipIf(process.platform !== 'linux')('each is refused', async () => {
     'table with a stray cell.xlsx': [await writeWorkbook(stray).toBuffer(), 'stray one'],
     'table of rows.parquet': ['', 'times its size'],
     'table of one cell.parquet': ['', 'times its size'],
+    'table of one repeated cell.parquet': ['', 'times its size'],
     'import nested.json': [nested(1e7), 'nested past the limit'],
     'import packed.json.gz': [packed('["', 'a'), 'times its size'],
     'image of pixels.jpg': [await hugeJpeg(), 'million pixels'],
@@ -79,6 +80,7 @@ test.skipIf(process.platform !== 'linux')('each is refused', async () => {
   for (const [name, query] of Object.entries({
     rows: '1 AS x FROM range(5000000)',
     'one cell': "repeat('a', 20000000) AS x",
+    'one repeated cell': "repeat('a', 100000) AS x FROM range(20000)",
   })) {
     const file = sqlText(join(folder, `table of ${name}.parquet`));
     await connection.run(`COPY (SELECT ${query}) TO ${file} (COMPRESSION zstd)`);

@@ -17,6 +17,7 @@ import { emptyTally, readTimed } from '../study/records.node.ts';
 import type { Participant } from '../study/roster.ts';
 import { openStudy, readReports, type Study } from '../study/study.node.ts';
 import { TABLE_NAMES, type TableName } from '../study/tables.ts';
+import { probabilityIn } from '../study/units.ts';
 import { splitHooks } from './hooks.ts';
 
 export interface Coverage {
@@ -55,8 +56,14 @@ async function readOtherTables(study: Study): Promise<void> {
     const { rows } = await readPhotoFeatures(await study.table('photo_features'));
     tallies.photo_features = { ...emptyTally(), rows };
   }
-  for (const name of ['decisions', 'carbon_monoxide'] as const)
-    if (files.tables[name]) tallies[name] = await readTimed(await study.table(name), roster, () => undefined);
+  if (files.tables.decisions)
+    tallies.decisions = await readTimed(await study.table('decisions'), roster, ({ row }) =>
+      probabilityIn(row, 'probability', study.units),
+    );
+  if (files.tables.carbon_monoxide)
+    tallies.carbon_monoxide = await readTimed(await study.table('carbon_monoxide'), roster, ({ row }) =>
+      row.numeric('ppm'),
+    );
 }
 
 function coverageByPerson(recording: Recording | undefined): Map<Participant, Coverage & { span: number }> {
@@ -88,7 +95,12 @@ export async function check(path: string, options: ReadOptions & RunHooks = {}):
   const [given, settings] = splitHooks(options);
   const warnings: string[] = [];
   const hooks = { ...given, onNote: (note: string) => warnings.push(note) && given.onNote?.(note) };
-  const study = await openStudy(path, { ...parseOptions(readOptions, settings), ...hooks });
+  const study = await openStudy(path, {
+    ...parseOptions(readOptions, settings),
+    ...hooks,
+    countsOnce: true,
+    onRemark: (remark) => given.onNote?.(remark),
+  });
   await readReports(study);
   const covered = coverageByPerson(
     study.files.tables.sensors ? await readRecording(study, hooks) : undefined,

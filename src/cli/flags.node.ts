@@ -19,18 +19,22 @@ function minutes(text: string): number {
   return Number(match[1]) * MINUTES_IN[(match[2] ?? 'm') as keyof typeof MINUTES_IN];
 }
 
-type Flag = [flags: string, description: string, parse?: (text: string) => unknown];
+type Flag = [flags: string, description: string, parse?: (text: string, earlier: never) => unknown];
 
 export function group(heading: string, flags: Flag[]): Option[] {
   return flags.map(([name, description, parse]) => {
     const option = new Option(name, description).helpGroup(heading);
-    return parse ? option.argParser(parse) : option;
+    return parse ? option.argParser(parse as (text: string) => unknown) : option;
   });
 }
 
 export const READING = group('Reading the study:', [
   ['--timezone <zone>', 'IANA zone of people who have none, such as Europe/London'],
   ['--dates <order>', 'day-first or month-first, for dates such as 01/05/2024'],
+  [
+    '--table-units <a=x,b=y>',
+    'if not the usual ones, such as acc=g,gyro=deg/s,mag=gauss,probability=percent',
+  ],
 ]);
 
 export const JOBS = group('Options:', [['--jobs <n>', 'processes to use (default: one a core)', number]]);

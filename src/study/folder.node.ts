@@ -2,8 +2,8 @@ import { readdir, stat } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import { UnlitError } from '../core/errors.ts';
 import { allOf } from '../core/text.ts';
-import { FORMAT_ADVICE, isTableFile } from './table.node.ts';
-import { TABLE_NAMES, type TableName } from './tables.ts';
+import { FORMAT_ADVICE, isTableFile, openTable, PLAIN_TEXT } from './table.node.ts';
+import { TABLE_NAMES, TABLES, type TableName } from './tables.ts';
 
 export interface StudyFiles {
   tables: Partial<Record<TableName, string>>;
@@ -12,16 +12,27 @@ export interface StudyFiles {
   ignored: string[];
 }
 
-function tableNamed(name: string): TableName | undefined {
+export function tableNamed(name: string): TableName | undefined {
   const stem = name.toLowerCase().replace(/\.\w+(\.gz)?$/, '');
   return isTableFile(name) ? TABLE_NAMES.find((table) => table === stem) : undefined;
+}
+
+/** A file such as authors.txt may be anything, so it counts only if nothing else does and it has the columns. */
+async function filesOf(table: TableName, folder: string, names: string[]): Promise<string[]> {
+  const named = names.filter((name) => tableNamed(name) === table);
+  const certain = named.filter((name) => !PLAIN_TEXT.test(name));
+  if (certain.length > 0) return certain;
+  const opened = await Promise.allSettled(
+    named.map((name) => openTable(join(folder, name), TABLES[table], { times: [] })),
+  );
+  return named.filter((_, index) => opened[index].status === 'fulfilled');
 }
 
 export async function listFolder(folder: string): Promise<StudyFiles> {
   const names = (await readdir(folder)).filter((name) => !/^(\.|~\$)/.test(name)).sort();
   const tables: StudyFiles['tables'] = {};
   for (const table of TABLE_NAMES) {
-    const files = names.filter((name) => tableNamed(name) === table);
+    const files = await filesOf(table, folder, names);
     if (files.length > 1) {
       throw new UnlitError('bad-input', `${allOf(files)} are the same table.`, 'Keep one of them.', {
         file: folder,
@@ -30,10 +41,10 @@ export async function listFolder(folder: string): Promise<StudyFiles> {
     if (files.length === 1) tables[table] = join(folder, files[0]);
   }
   const settings = names.find((name) => /^study\.ya?ml$/i.test(name));
-  const looksLikeData = (name: string): boolean =>
-    isTableFile(name) || /\.(xls|ods|json|txt|sav)$/i.test(name);
+  const looksLikeData = (name: string): boolean => isTableFile(name) || /\.(xls|ods|json|sav)$/i.test(name);
   const ignored = names.filter(
-    (name) => looksLikeData(name) && !tableNamed(name) && name !== 'dictionary.csv',
+    (name) =>
+      looksLikeData(name) && !Object.values(tables).includes(join(folder, name)) && name !== 'dictionary.csv',
   );
   return { tables, settings: settings && join(folder, settings), ignored };
 }

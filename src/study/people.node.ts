@@ -1,10 +1,12 @@
-import { basename } from 'node:path';
 import { quote, UnlitError } from '../core/errors.ts';
 import type { RunHooks } from '../core/progress.ts';
 import { Clock, DAY, type Zone, type ZoneChange, zoneNamed } from '../core/time.ts';
-import { parseSex, parseYesNo } from './cells.ts';
+import { isMissing, parseSex, parseYesNo } from './cells.ts';
 import { instantOf, type Participant, type Roster } from './roster.ts';
+import type { Row } from './row.ts';
 import type { Table } from './table.node.ts';
+
+const OLDEST = 120;
 
 function readPlaces({ columns }: Table, { people }: Roster, onNote: RunHooks['onNote']): void {
   for (const column of [...columns.keys()].filter((name) => name.startsWith('smokes_'))) {
@@ -19,35 +21,58 @@ function readPlaces({ columns }: Table, { people }: Roster, onNote: RunHooks['on
   }
 }
 
+function ageIn(row: Row): number {
+  try {
+    return row.numeric('age');
+  } catch {
+    return Number.NaN;
+  }
+}
+
+/** A person may have several rows, as REDCap gives them, so long as no two disagree. */
+function merge(row: Row, table: Table, { id, baseline }: Participant, firstRow: number): void {
+  for (const [name, text] of Object.entries(row.record())) {
+    if (isMissing(baseline[name] ?? '')) baseline[name] = text || (baseline[name] ?? '');
+    else if (
+      !isMissing(text) &&
+      text !== baseline[name] &&
+      name !== 'participant' &&
+      !table.bookkeeping.has(name)
+    ) {
+      const problem = `${quote(id)} is also in row ${firstRow}, with another value of ${quote(name)}.`;
+      throw new UnlitError('bad-input', problem, 'Keep one row for each participant.');
+    }
+  }
+}
+
 export async function readParticipants(
   table: Table,
   roster: Roster,
   onNote?: RunHooks['onNote'],
 ): Promise<number> {
   const firstRow = new Map<Participant, number>();
+  let sexIsCoded = false;
   const rows = await table.each((row) => {
     const person = roster.get(row.required('participant'));
-    const baseline = row.record();
-    const earlier = firstRow.get(person);
-    if (earlier && JSON.stringify(baseline) !== JSON.stringify(person.baseline)) {
-      const problem = `${quote(person.id)} is also in row ${earlier}, with other values.`;
-      throw new UnlitError('bad-input', problem, 'Keep one row for each participant.');
-    }
-    firstRow.set(person, earlier ?? row.number);
-    person.baseline = baseline;
+    if (!firstRow.has(person)) firstRow.set(person, row.number);
+    merge(row, table, person, firstRow.get(person) as number);
     if (row.has('timezone')) person.clock = new Clock(zoneNamed(row.text('timezone')));
     if (row.has('quit_date')) person.quitDay = Math.floor(row.time('quit_date').wall / DAY);
-    person.sex = parseSex(row.text('sex'));
-    try {
-      if (row.has('age')) person.age = row.numeric('age');
-    } catch {
+    person.sex ??= parseSex(row.text('sex'));
+    sexIsCoded ||= /^\d/.test(row.text('sex'));
+    const age = ageIn(row);
+    if (age > 0 && age <= OLDEST) person.age = age;
+    else if (row.has('age'))
       onNote?.(
-        `${basename(table.file)}, row ${row.number}: ${quote(row.text('age'))} is not a number, so this age is taken as unknown.`,
+        `${table.name}, row ${row.number}: ${quote(row.text('age'))} is not a number of years, so this age is taken as unknown.`,
       );
-    }
   });
+  if (sexIsCoded)
+    onNote?.(
+      `${table.name} codes sex as numbers, which are taken as unknown. Write female or male, or map them with \`unlit import table --values\`.`,
+    );
   readPlaces(table, roster, onNote);
-  roster.close(basename(table.file));
+  roster.close(table.name);
   return rows;
 }
 
@@ -55,7 +80,7 @@ export async function readParticipants(
 export async function readTravel(table: Table, roster: Roster): Promise<number> {
   const journeys = new Map<Participant, ZoneChange[]>();
   const rows = await table.each((row) => {
-    const person = roster.get(row.required('participant'));
+    const person = roster.get(row.required('participant'), table.name);
     const zone = zoneNamed(row.required('timezone'));
     const from = instantOf({ ...person, clock: new Clock(zone) }, row.time('time'));
     if (!journeys.has(person)) journeys.set(person, []);

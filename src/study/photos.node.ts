@@ -3,6 +3,7 @@ import { quote, UnlitError } from '../core/errors.ts';
 import { parseJson } from '../core/json.ts';
 import { PHOTO_LABELS } from '../core/records.ts';
 import { parseYesNo } from './cells.ts';
+import { plainId } from './ids.ts';
 import { readMoments, type TableTally } from './records.node.ts';
 import type { Participant, Roster } from './roster.ts';
 import type { Table } from './table.node.ts';
@@ -30,10 +31,8 @@ export interface Photo {
 export function readPhotos(table: Table, roster: Roster, photos: Photo[]): Promise<TableTally> {
   const seen = new Map<string, { row: number; labels: string }>();
   return readMoments(table, roster, ({ row, person, time, received }) => {
-    const [given, file, location] = ['id', 'file', 'location'].map((column) =>
-      row.has(column) ? row.text(column) : '',
-    );
-    const id = given || file;
+    const [given, file, location] = ['id', 'file', 'location'].map((column) => row.optional(column));
+    const id = plainId(given || file);
     const labels = PHOTO_LABELS.map((name) => parseYesNo(row.text(name), name));
     const key = JSON.stringify([person.id, time, id]);
     const earlier = seen.get(key);
@@ -59,7 +58,7 @@ export function readPhotos(table: Table, roster: Roster, photos: Photo[]): Promi
       id,
       file,
       path,
-      location: location.toLowerCase(),
+      location: location.normalize().toLowerCase(),
       labels,
     });
   });
@@ -98,7 +97,7 @@ export async function readPhotoFeatures(table: Table): Promise<StoredFeatures> {
       const problem = `This row has ${features.length} features from ${quote(backbone)}, and earlier rows ${size} from ${quote(stored.backbone)}.`;
       throw new UnlitError('bad-input', problem, 'Keep the features of one backbone.');
     }
-    const id = row.required('id');
+    const id = plainId(row.required('id'));
     if (stored.byId.get(id)?.some((value, i) => value !== features[i])) {
       throw new UnlitError(
         'bad-input',

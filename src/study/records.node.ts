@@ -35,7 +35,7 @@ export async function readTimed(
 ): Promise<TableTally> {
   const tally = emptyTally();
   tally.rows = await table.each((row) => {
-    const person = roster.get(row.required('participant'));
+    const person = roster.get(row.required('participant'), table.name);
     const time = instantOf(person, row.time('time'));
     const received = row.has('received') ? instantOf(person, row.time('received')) : time;
     if (row.has('trigger')) row.choice('trigger', TRIGGERS);
@@ -59,7 +59,8 @@ export async function readMoments(
     visit(record);
   });
   if (firstRow && !hasTimeOfDay) {
-    const remedy = 'Put date and time of day together in the time column, such as 2024-05-01 14:30.';
+    const remedy =
+      'Put date and time of day together in the time column, such as 2024-05-01 14:30. `unlit import table` joins two columns.';
     throw new UnlitError('bad-input', 'The rows have dates but no times of day.', remedy, {
       file: table.file,
       row: firstRow,
@@ -68,12 +69,16 @@ export async function readMoments(
   return tally;
 }
 
-function levelOf(row: Row): number | undefined {
+export function levelOf(row: Row): number | undefined {
   if (!row.has('level')) return undefined;
   const level = row.numeric('level');
   if (Number.isInteger(level) && level >= 1 && level <= 5) return level;
   const problem = `The level ${quote(row.text('level'))} is not on the scale.`;
-  throw new UnlitError('bad-input', problem, 'Use a whole number from 1 to 5, or leave it empty.');
+  throw new UnlitError(
+    'bad-input',
+    problem,
+    'Use a whole number from 1 to 5, or leave it empty. `unlit import table --values` maps another scale.',
+  );
 }
 
 /** Gives each person their events. A repeated row counts once, from when it first arrived. */
@@ -81,7 +86,7 @@ export async function readEvents(table: Table, roster: Roster): Promise<TableTal
   const seen = new Map<string, ReportedEvent>();
   const tally = await readMoments(table, roster, ({ row, person, time, received }) => {
     const event = { time, received, event: row.choice('event', EVENT_KINDS), level: levelOf(row) };
-    const key = [person.index, time, event.event, event.level].join();
+    const key = `${person.index} ${time} ${event.event} ${event.level}`;
     const earlier = seen.get(key);
     if (earlier) earlier.received = Math.min(earlier.received, received);
     else {

@@ -1,6 +1,7 @@
 import { quote, UnlitError } from '../core/errors.ts';
 import type { ReportedEvent } from '../core/records.ts';
 import { Clock, type Zone } from '../core/time.ts';
+import { LOST_ZEROS, plainId, withoutZeros } from './ids.ts';
 import type { WrittenTime } from './times.ts';
 
 export interface Participant {
@@ -29,6 +30,8 @@ export interface Participant {
 export class Roster {
   readonly people: Participant[] = [];
   readonly #byId = new Map<string, Participant>();
+  /** By id without its leading zeros: the first to have it, and in which file. */
+  readonly #byNumber = new Map<string, { id: string; file: string | undefined }>();
   /** The study's own zone. */
   readonly fallback: Clock | undefined;
   #listedIn: string | undefined;
@@ -47,20 +50,40 @@ export class Roster {
     return this.people.toSorted((a, b) => (a.id < b.id ? -1 : 1));
   }
 
-  get(id: string): Participant {
-    return this.#byId.get(id) ?? this.#add(id);
+  /** `file` names the table in hand. Within one table, 007 and 7 are two people. */
+  get(written: string, file?: string): Participant {
+    const known = this.#byId.get(written);
+    if (known) return known;
+    const id = plainId(written);
+    const person = this.#byId.get(id) ?? this.#add(id, file);
+    this.#byId.set(written, person);
+    return person;
   }
 
-  #add(id: string): Participant {
-    if (this.#listedIn) {
-      const plain = (text: string): string => text.toLowerCase().replace(/^0+/, '');
-      const alike = this.people.find((person) => plain(person.id) === plain(id));
+  #unlisted(id: string): UnlitError {
+    const problem = `The participant ${quote(id)} is not in ${this.#listedIn}`;
+    const padded = this.#byNumber.get(withoutZeros(id));
+    if (padded)
+      return new UnlitError(
+        'bad-input',
+        `${problem}, but ${quote(padded.id)} is, ${LOST_ZEROS}.`,
+        'Spell the ids alike in both, and open that column as text.',
+      );
+    const alike = this.people.find((person) => person.id.toLowerCase() === id.toLowerCase());
+    const remedy = alike ? `Spell them as there: ${quote(alike.id)}.` : 'Add them there, or correct the id.';
+    return new UnlitError('bad-input', `${problem}.`, remedy);
+  }
+
+  #add(id: string, file: string | undefined): Participant {
+    if (this.#listedIn) throw this.#unlisted(id);
+    const padded = this.#byNumber.get(withoutZeros(id));
+    if (padded?.file && file && padded.file !== file)
       throw new UnlitError(
         'bad-input',
-        `The participant ${quote(id)} is not in ${this.#listedIn}.`,
-        alike ? `Spell them as there: ${quote(alike.id)}.` : 'Add them there, or correct the id.',
+        `The participant ${quote(id)} is ${quote(padded.id)} in ${padded.file}, ${LOST_ZEROS}.`,
+        'Spell the ids alike in both. If they are two people, list everyone in participants.csv.',
       );
-    }
+    if (!padded) this.#byNumber.set(withoutZeros(id), { id, file });
     const person = {
       id,
       index: this.people.length,

@@ -30,6 +30,12 @@ export class Row {
     return !isMissing(this.text(column));
   }
 
+  /** Empty where the cell is missing. */
+  optional(column: string): string {
+    const text = this.text(column);
+    return isMissing(text) ? '' : text;
+  }
+
   required(column: string): string {
     const text = this.text(column);
     if (text !== '') return text;

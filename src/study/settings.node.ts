@@ -3,6 +3,7 @@ import { UnlitError } from '../core/errors.ts';
 import { zoneNamed } from '../core/time.ts';
 import { STUDY_FORMAT } from './format.ts';
 import { DATE_ORDERS } from './times.ts';
+import { unitsText } from './units.ts';
 import { readYaml } from './yaml.node.ts';
 
 const schema = z.looseObject({
@@ -10,6 +11,7 @@ const schema = z.looseObject({
   simulated: z.boolean().default(false),
   timezone: z.string().optional(),
   dates: z.enum(DATE_ORDERS).optional(),
+  table_units: unitsText.optional(),
   quit_window_days: z.int().min(0).optional(),
 });
 

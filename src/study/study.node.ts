@@ -8,14 +8,19 @@ import { type Photo, readPhotos } from './photos.node.ts';
 import { emptyTally, readEvents, readTimed, type TableTally, type TimedRecord } from './records.node.ts';
 import { Roster } from './roster.ts';
 import { readSettings, type StudySettings } from './settings.node.ts';
-import { FORMAT_ADVICE, openTable, type Table } from './table.node.ts';
+import { FORMAT_ADVICE, openTable, type Table, type TableOptions } from './table.node.ts';
 import { TABLES, type TableName, type TableSpec } from './tables.ts';
+import { parseUnits, type Units } from './units.ts';
 
 export interface Study {
   path: string;
   files: StudyFiles;
   settings: StudySettings;
   roster: Roster;
+  units: Units;
+  countsOnce: boolean;
+  /** For what concerns how a file was saved, and not what it says. */
+  remark(remark: string): void;
   /** Filled by `readReports`. */
   photos: Photo[];
   /** Of the tables read so far. */
@@ -24,20 +29,30 @@ export interface Study {
   table(name: TableName, spec?: TableSpec): Promise<Table>;
 }
 
-/** Reads the study's settings and its people. `bare` is the table that a single file would be. */
-export async function openStudy(
-  path: string,
-  options: ReadOptions & RunHooks & { bare?: TableName } = {},
-): Promise<Study> {
+export interface StudyOptions extends ReadOptions, RunHooks, Pick<TableOptions, 'countsOnce' | 'onRemark'> {
+  /** The table that a single file would be. */
+  bare?: TableName;
+}
+
+/** Reads the study's settings and its people. */
+export async function openStudy(path: string, options: StudyOptions = {}): Promise<Study> {
   const files = await findStudyFiles(path, options.bare);
   const settings = await readSettings(files.settings);
   const zone = options.timezone ?? settings.timezone;
   const roster = new Roster(zone === undefined ? undefined : zoneNamed(zone));
+  const { signal, countsOnce = false, onRemark = options.onNote } = options;
+  const remarked = new Set<string>();
   const study: Study = {
     path,
     files,
     settings,
     roster,
+    units: { ...parseUnits(settings.table_units), ...parseUnits(options.tableUnits) },
+    countsOnce,
+    remark(remark) {
+      if (!remarked.has(remark)) onRemark?.(remark);
+      remarked.add(remark);
+    },
     photos: [],
     tallies: {},
     async table(name, spec = TABLES[name]) {
@@ -45,7 +60,10 @@ export async function openStudy(
       if (file)
         return openTable(file, spec, {
           dates: options.dates ?? settings.dates,
-          signal: options.signal,
+          signal,
+          // These two have readers that tell repeats more cheaply.
+          countsOnce: countsOnce && name !== 'sensors' && name !== 'posts',
+          onRemark: study.remark,
         });
       const remedy = `Add ${name}.csv with the columns ${TABLES[name].required.join(', ')}. ${FORMAT_ADVICE}`;
       throw new UnlitError('bad-input', `The study has no ${name} table.`, remedy, { file: path });

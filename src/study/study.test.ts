@@ -55,6 +55,21 @@ describe('a sensors table gives the same readings', () => {
         ['""', ...HEADER.map((name) => `"${name}"`)],
         ...ROWS.map(([id, time, x, lux], i) => [`"${i}"`, `"${id}"`, `"${time}"`, x, lux || 'NA']),
       ]),
+      'as R’s write.table writes it': `${HEADER.map((name) => `"${name}"`).join(' ')} "note"\n${csv(
+        ROWS.map(([id, time, x, lux], i) => [
+          `"${i + 1}"`,
+          `"${id}"`,
+          time.replace('T12', ' 14').slice(0, -1),
+          x,
+          lux || 'NA',
+          '"a \\"b\\""',
+        ]),
+        ' ',
+      )}`,
+      'with units and totals': `${CLEAN.replace('light\n', 'light\n,,(m/s²),lux\n')}Total,,10.625,1503\n`,
+      'as SPSS writes it': withTimes((rest) => `13-MAY-2024 14${rest}.00`)
+        .replace('-0.25', '-.25')
+        .replace('9.75,', '9.75, '),
       'with spaces after commas': CLEAN.replaceAll(',', ', '),
       'with a thousands separator': CLEAN.replace('1500', '"1,500"'),
       'with exponents': CLEAN.replace('1500', '1.5E+03'),
@@ -78,7 +93,9 @@ describe('a sensors table gives the same readings', () => {
 
   test.each([
     ['Sensors.CSV.gz', gzipSync(CLEAN)],
+    ['sensors.txt', csv([HEADER, ...ROWS], '\t')],
     ['sensors.jsonl', jsonLines],
+    ['sensors.jsonl', jsonLines.split('\n').toSpliced(0, 0, jsonLines.split('\n')[1]).join('\n')],
     ['sensors.jsonl', jsonLines.replace(/T12(:..:..)Z/g, ' 02$1 PM')],
     ['sensors.jsonl.gz', gzipSync(jsonLines)],
   ])('from %s, in a folder with a name like a pattern', async (name, content) => {
@@ -127,7 +144,7 @@ describe('a problem is named with its file, row and remedy', () => {
     [{ 'sensors.csv': CLEAN.replace('light', 'ACC_X') }, /row 1: The column "acc_x" appears twice/],
     [
       { 'sensors.csv': `Title\n\n${CLEAN}\n7,2024-05-13T12:00:00Z,1,1\n` },
-      /sensors\.csv, row 8: The participant "7" is not in participants\.csv\. Spell them as there: "007"/,
+      /sensors\.csv, row 8: The participant "7" is not in participants\.csv, but "007" is, .*leading zeros/,
     ],
     [
       { 'sensors.csv': CLEAN.replace('12:00:12', '12:60:12') },
@@ -138,6 +155,24 @@ describe('a problem is named with its file, row and remedy', () => {
     [{ 'sensors.csv': CLEAN.replace('1.125', '1,125') }, /row 4: This row has 5 cells, but the header has 4/],
     [{ 'sensors.csv': CLEAN.replace('9.75', '"9.75') }, /row 3: A quoted cell is not closed/],
     [{ 'sensors.csv': withTimes((rest) => `01/05/2024 14${rest}`) }, /row 2: .*could be swapped.*--dates/],
+    [
+      { 'sensors.csv': withTimes(() => '1.71561E+12') },
+      /sensors\.csv: The time "1.71561E\+12" has been rounded/,
+    ],
+    [{ 'sensors.csv': withTimes(() => '1.71561e+12') }, /has been rounded/],
+    [
+      { 'sensors.csv': CLEAN.replace('2024-05-13T12:00:12Z', '1.7E+12') },
+      /row 3: The time "1.7E\+12" has been rounded/,
+    ],
+    [
+      { 'sensors.csv': withTimes((rest) => `${rest.slice(1)}.0`) },
+      /row 2: "00:00.0".*A spreadsheet saved only what it showed/,
+    ],
+    [
+      events('b,13/05/2024 10:00,smoke,', 'b,05/14/2024 10:00,smoke,'),
+      /row 3: "05\/14\/2024 10:00".*dates are read day-first/,
+    ],
+    [events('1.23457E+11,2024-05-13 10:00,smoke,'), /row 2: The id "1.23457E\+11" was taken for a number/],
     [{ 'sensors.csv': Buffer.from(`\ufeff${CLEAN}`, 'utf16le') }, /sensors\.csv: The file is not UTF-8/],
     [{ 'sensors.csv': '' }, /sensors\.csv, row 1: There is no column/],
     [{ 'sensors.csv.gz': gzipSync(CLEAN).subarray(0, 60) }, /sensors\.csv\.gz: The file cannot be read/],

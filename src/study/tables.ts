@@ -3,13 +3,19 @@ import { CHANNELS, PHOTO_LABELS } from '../core/records.ts';
 export interface TableSpec {
   required: readonly string[];
   optional: readonly string[];
+  /** Whether a row is a person, and not something that happened. */
+  isOfPeople?: boolean;
 }
 
 const TIMED = ['participant', 'time'];
 const ANY_RECORD = ['id', 'received', 'trigger'];
 
 export const TABLES = {
-  participants: { required: ['participant'], optional: ['timezone', 'quit_date', 'age', 'sex'] },
+  participants: {
+    required: ['participant'],
+    optional: ['timezone', 'quit_date', 'age', 'sex'],
+    isOfPeople: true,
+  },
   timezones: { required: [...TIMED, 'timezone'], optional: ANY_RECORD },
   sensors: { required: TIMED, optional: [...CHANNELS, ...ANY_RECORD] },
   events: { required: [...TIMED, 'event'], optional: ['level', ...ANY_RECORD] },
@@ -24,5 +30,9 @@ export const TABLES = {
 } as const satisfies Record<string, TableSpec>;
 
 export type TableName = keyof typeof TABLES;
+
+export function knownColumns(name: TableName): string[] {
+  return [...TABLES[name].required, ...TABLES[name].optional];
+}
 
 export const TABLE_NAMES = Object.keys(TABLES) as TableName[];

@@ -17,6 +17,9 @@ test.each([
   'Monday, May 13th, 2024 at 2:30pm',
   '20240513T143000',
   '45425.604166667',
+  '45425,60417',
+  '4.5425604166667E+04',
+  '13934989800',
 ])('%s is a wall time', (text) => {
   expect(parseTime(text)).toMatchObject({ wall: WALL, offset: undefined });
 });
@@ -30,6 +33,8 @@ test.each([
   'Mon, 13 May 2024 14:30:00 GMT',
   '1715610600',
   '1715610600000',
+  '1.7156106e+09',
+  '1,7156106E+12',
   '1715610600000000000',
 ])('%s is an instant', (text) => {
   const { wall, offset } = parseTime(text);
@@ -69,6 +74,27 @@ test('any instant reads back from ISO, seconds and milliseconds', () => {
   );
 });
 
+test('the short ways read what Date and Number read', () => {
+  const offsets = fc.constantFrom('Z', '+05:45', '-03:30', '-00:00');
+  fc.assert(
+    fc.property(fc.integer({ min: EARLIEST, max: LATEST - 1 }), offsets, (instant, suffix) => {
+      const text = new Date(instant).toISOString().replace('Z', suffix);
+      const { wall, offset } = parseTime(text);
+      expect(wall - offset).toBe(Date.parse(text));
+    }),
+  );
+  fc.assert(
+    fc.property(fc.stringMatching(/^-?\d{1,9}\.\d{1,9}$/), (text) => {
+      expect([parseNumber(text, 'x'), parseNumber(text.replace('.', ','), 'x', ',')]).toEqual([+text, +text]);
+    }),
+  );
+  expect(() => parseTime('2023-02-29T10:00:00Z')).toThrow('not a possible time');
+});
+
+test('a spreadsheet’s date keeps the milliseconds that its digits hold', () => {
+  expect(parseTime('45425.6041695602').wall).toBe(WALL + 250);
+});
+
 test.each([
   ['9,81', undefined, 9.81],
   ['1,234', ',', 1.234],
@@ -76,6 +102,7 @@ test.each([
   ['1.234,5', ',', 1234.5],
   ['1 234.5', '.', 1234.5],
   ['−2e-3', '.', -0.002],
+  ['33,3 %', ',', 0.333],
   ['NA', '.', Number.NaN],
 ])('the number %s with the mark %s is %s', (text, mark, value) => {
   expect(parseNumber(text, 'light', mark)).toBe(value);

@@ -16,6 +16,8 @@ export const EARLIEST = Date.UTC(1990, 0, 1);
 export const LATEST = Date.UTC(2100, 0, 1);
 
 const SPREADSHEET_EPOCH = Date.UTC(1899, 11, 30);
+/** SPSS counts seconds from the eve of the Gregorian calendar. */
+const SPSS_EPOCH = Date.UTC(1582, 9, 14);
 const MONTHS = 'january february march april may june july august september october november december'.split(
   ' ',
 );
@@ -31,18 +33,52 @@ const DATES = [
 ];
 const TIME_OF_DAY =
   /^(?:t|:|,? (?:at )?)(?<hour>\d{1,2})[:.]?(?<minute>\d{2})(?:[:.]?(?<second>\d{2})(?:[.,](?<fraction>\d+))?)? ?(?:(?<half>[ap])\.?m\.?)? ?(?<utc>z|utc|gmt)?(?:(?<sign>[+-])(?<hours>\d{1,2}):?(?<minutes>\d{2})?)?$/;
+const PLAIN_ISO =
+  /^\d{4}-\d\d-\d\d[T ]([01]\d|2[0-3]):[0-5]\d:[0-5]\d(\.\d{3,})?(Z|[+-](0\d|1[0-4]):[0-5]\d)?$/;
+const NUMBER = /^(?!\d{8}$)\d+(?:[.,](\d+))?(e\+?\d+)?$/i;
 
-function impossible(text: string): UnlitError {
+const REMEDIES: [RegExp, string][] = [
+  [
+    /^#+$|^\d\d:\d\d[.,]\d$/,
+    'A spreadsheet saved only what it showed. Go back to the original file, or save the workbook as xlsx.',
+  ],
+  [/^\d\d?:\d\d/, 'It has no date. `unlit import table` joins a column of dates to one of times.'],
+  [
+    /^\d{1,7}([.,]\d+)?$/,
+    'If it counts from the start of a recording, use `unlit import table` with --start and --time-unit.',
+  ],
+  [
+    /:\d\d [A-Z]{3,5}$/,
+    'One abbreviation can name several zones. Write the offset, such as +01:00, or leave it out and pass --timezone.',
+  ],
+  [/^/, 'Write a real date and time between 1990 and 2099, such as 2024-05-01T14:30:00+01:00.'],
+];
+
+function impossible(text: string, order?: DateOrder): UnlitError {
+  const own = dateOrderOf(text);
+  const remedy =
+    order && own && own !== 'either' && own !== order
+      ? `The table’s dates are read ${order}, going by --dates, study.yaml or its other rows. Write them all in one order.`
+      : (REMEDIES.find(([pattern]) => pattern.test(text))?.[1] ?? '');
+  return new UnlitError('bad-input', `${quote(text)} is not a possible time.`, remedy);
+}
+
+/** Six digits of an epoch time leave it open by hours. */
+export function isCoarseEpoch(text: string): boolean {
+  return /^[1-9]([.,]\d{1,5})?e\+(09|1\d)$/i.test(text);
+}
+
+export function roundedEpoch(text: string): UnlitError {
   return new UnlitError(
     'bad-input',
-    `${quote(text)} is not a possible time.`,
-    'Write a real date and time between 1990 and 2099, such as 2024-05-01T14:30:00+01:00.',
+    `The time ${quote(text)} has been rounded by hours or more, as a spreadsheet does when it saves a long number.`,
+    'Go back to the original file, or format the column as a number with no decimals before saving.',
   );
 }
 
 /** The order that a date such as 13/05/2024 proves; `either` if it proves none. */
 export function dateOrderOf(text: string): DateOrder | 'either' | undefined {
-  const match = EITHER_ORDER.exec(text.trim());
+  const match = EITHER_ORDER.exec(text.trim().toLowerCase().replace(WEEKDAY, ''));
   if (!match) return undefined;
   if (Number(match[1]) > 12) return 'day-first';
   return Number(match[2]) > 12 ? 'month-first' : 'either';
@@ -57,7 +93,7 @@ function matchDate(text: string, order?: DateOrder): [Record<string, string>, st
       throw new UnlitError(
         'bad-input',
         `In ${quote(text)} the day and the month could be swapped.`,
-        'Pass --dates day-first or --dates month-first, or write dates as 2024-05-01.',
+        'Pass --dates day-first or --dates month-first (in study.yaml, `dates: day-first`), or write dates as 2024-05-01.',
       );
     }
     const [day, month] = settled === 'month-first' ? [second, first] : [first, second];
@@ -103,21 +139,67 @@ function fromCalendar(text: string, order?: DateOrder): WrittenTime | undefined 
   };
 }
 
-/** The years allowed leave one reading of any number: its size tells its unit. */
-function fromNumber(value: number): WrittenTime {
-  if (value < 1e5) {
-    const wall = SPREADSHEET_EPOCH + Math.round((value * DAY) / SECOND) * SECOND;
-    return { wall, offset: undefined, dateOnly: Number.isInteger(value) };
+function twoDigits(text: string, at: number): number {
+  return 10 * text.charCodeAt(at) + text.charCodeAt(at + 1) - 11 * 48;
+}
+
+const lastDay = { date: '?', midnight: 0 };
+
+/** What `fromCalendar` would give, ten times as fast. */
+function fromPlainIso(text: string): WrittenTime {
+  if (!text.startsWith(lastDay.date)) {
+    lastDay.date = text.slice(0, 10);
+    lastDay.midnight = midnightOf({
+      year: text.slice(0, 4),
+      month: text.slice(5, 7),
+      day: text.slice(8, 10),
+    });
   }
-  const instant = [value * 1e3, value, value / 1e3, value / 1e6].find((ms) => ms < LATEST);
+  const hoursAndMinutes = (at: number): number =>
+    twoDigits(text, at) * HOUR + twoDigits(text, at + 3) * MINUTE;
+  const millisecond = text[19] === '.' ? 10 * twoDigits(text, 20) + text.charCodeAt(22) - 48 : 0;
+  const wall = lastDay.midnight + hoursAndMinutes(11) + twoDigits(text, 17) * SECOND + millisecond;
+  const sign = text[text.length - 6];
+  const ahead = sign === '+' || sign === '-' ? hoursAndMinutes(text.length - 5) : undefined;
+  const offset = text.endsWith('Z') ? 0 : sign === '-' ? 0 - Number(ahead) : ahead;
+  return { wall, offset, dateOnly: false };
+}
+
+/** An epoch time in seconds to nanoseconds. The years allowed leave one reading: its size tells its unit. */
+export function epochInstant(value: number): number {
+  let instant = value * 1e3;
+  for (let unit = 1; instant >= LATEST && unit <= 1e6; unit *= 1e3) instant = value / unit;
   // The margin keeps 1714533000.001 s from landing a hair under its millisecond.
-  return { wall: Math.floor((instant ?? Number.NaN) + 1e-3), offset: 0, dateOnly: false };
+  return Math.floor(instant + 1e-3);
+}
+
+/** A fraction of a day is rarely exact, so it is the nearest second unless its digits rule that out. */
+function fromSpreadsheet(days: number, decimals: number): WrittenTime {
+  const exact = days * DAY;
+  const second = Math.round(exact / SECOND) * SECOND;
+  const isSecond = Math.abs(exact - second) <= Math.max(1, DAY / 10 ** decimals);
+  const wall = SPREADSHEET_EPOCH + (isSecond ? second : Math.round(exact));
+  return { wall, offset: undefined, dateOnly: Number.isInteger(days) };
+}
+
+function fromNumber([text, decimals = '', exponent]: RegExpExecArray): WrittenTime {
+  // R writes a small e, and only where no digit is lost.
+  if (text.includes('E') && isCoarseEpoch(text)) throw roundedEpoch(text);
+  const value = Number(text.replace(',', '.'));
+  if (value < 1e5) return fromSpreadsheet(value, decimals.length - Number(exponent?.slice(1) ?? 0));
+  const wall = SPSS_EPOCH + Math.round(value * SECOND);
+  if (wall >= EARLIEST && wall < LATEST) return { wall, offset: undefined, dateOnly: wall % DAY === 0 };
+  return { wall: epochInstant(value), offset: 0, dateOnly: false };
+}
+
+function fromAnyOther(text: string, order?: DateOrder): WrittenTime | undefined {
+  const number = NUMBER.exec(text);
+  return number ? fromNumber(number) : fromCalendar(text, order);
 }
 
 /** Reads a time as people and programs write it. `order` settles dates such as 01/05/2024. */
 export function parseTime(text: string, order?: DateOrder): WrittenTime {
-  const isNumber = /^\d+([.,]\d+)?$/.test(text) && !/^\d{8}$/.test(text);
-  const time = isNumber ? fromNumber(Number(text.replace(',', '.'))) : fromCalendar(text, order);
-  if (!time || !(time.wall >= EARLIEST && time.wall < LATEST)) throw impossible(text);
+  const time = PLAIN_ISO.test(text) ? fromPlainIso(text) : fromAnyOther(text, order);
+  if (!time || !(time.wall >= EARLIEST && time.wall < LATEST)) throw impossible(text, order);
   return time;
 }

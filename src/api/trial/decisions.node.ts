@@ -3,9 +3,11 @@ import { flagFor } from '../../core/options.ts';
 import type { RunHooks } from '../../core/progress.ts';
 import { allOf } from '../../core/text.ts';
 import { parseYesNo } from '../../study/cells.ts';
+import { listed } from '../../study/columns.ts';
 import type { Row } from '../../study/row.ts';
 import type { Study } from '../../study/study.node.ts';
 import { openTable, type Table } from '../../study/table.node.ts';
+import { probabilityIn, type Units } from '../../study/units.ts';
 import { parseValue } from '../../trial/effect/cells.ts';
 import type { Points } from '../../trial/effect/points.ts';
 import { covariateReader } from './covariates.node.ts';
@@ -37,13 +39,13 @@ async function openDecisions(
   const table = await openTable(file, spec, {
     dates: settings.dates ?? study.settings.dates,
     signal: settings.signal,
+    onRemark: study.remark,
   });
   const absent = named.filter(([, name]) => !table.columns.has(name));
   if (absent.length === 0) return table;
-  const found = table.source.header.slice(0, 25).map((name) => quote(name.trim()));
   throw new UnlitError(
     'bad-input',
-    `There is no column ${allOf(absent.map(([, name]) => quote(name)))} (found ${found.join(', ') || 'no header'}).`,
+    `There is no column ${allOf(absent.map(([, name]) => quote(name)))} (found ${listed(table.source.header)}).`,
     `Name yours with ${allOf(absent.map(([role]) => flagFor(role)))}.${absent.some(([role]) => role === 'available') ? ' If every point was available, pass --available 1.' : ''}`,
     { file, row: table.source.headerRow },
   );
@@ -59,11 +61,14 @@ function flag(row: Row, column: string): number {
 function assignmentIn(
   row: Row,
   settings: EffectSettings,
+  units: Units,
 ): Record<'available' | 'probability' | 'treated', number> {
   const available = settings.available === 1 ? 1 : flag(row, settings.available);
   const treated = available || row.has(settings.treated) ? flag(row, settings.treated) : 0;
   const probability =
-    typeof settings.probability === 'number' ? settings.probability : row.numeric(settings.probability);
+    typeof settings.probability === 'number'
+      ? settings.probability
+      : probabilityIn(row, settings.probability, units);
   if (treated && !available)
     throw new UnlitError(
       'bad-input',
@@ -100,7 +105,11 @@ export async function readDecisions(
   let repeats = 0;
   const count = await table.each((row) => {
     const who = study.roster.get(row.required(settings.participant));
-    const { available: isAvailable, probability: chance, treated: isTreated } = assignmentIn(row, settings);
+    const {
+      available: isAvailable,
+      probability: chance,
+      treated: isTreated,
+    } = assignmentIn(row, settings, study.units);
     const isKept = isAvailable || settings.method === 'emee2';
     const value = isKept
       ? parseValue(row.text(settings.outcome), settings.outcome, table.decimal)

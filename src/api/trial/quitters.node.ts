@@ -51,7 +51,7 @@ export async function readQuitters(
       if (survey && row.has('survey') && row.text('survey') !== survey) return;
       const [week, sinceGrace] = items.map((item) => parseYesNo(row.text(item), item));
       if (received <= until && !(Number.isNaN(week) && Number.isNaN(sinceGrace)))
-        people[person.index].answers.push({ time, prompt: row.text('prompt'), week, sinceGrace });
+        people[person.index].answers.push({ time, prompt: row.optional('prompt'), week, sinceGrace });
     }),
   );
   if (files.tables.carbon_monoxide)

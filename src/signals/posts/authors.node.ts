@@ -4,6 +4,7 @@ import { parseOptions } from '../../core/options.ts';
 import type { RunHooks } from '../../core/progress.ts';
 import { isoTime, SECOND } from '../../core/time.ts';
 import { NOBODY, UNLABELLED } from '../../study/forum.ts';
+import { plainId } from '../../study/ids.ts';
 import { plainText } from '../../study/markup.ts';
 import type { SavedModel } from '../signal.node.ts';
 import { type Journey, journeysOf } from './journeys.ts';
@@ -109,7 +110,7 @@ export function recommend(
     // The text was not kept.
     const byId = new Map(posts.map((post) => [post.id, post]));
     await (await study.table('posts')).each((row) => {
-      const post = byId.get(row.text('id'));
+      const post = byId.get(plainId(row.text('id')));
       if (!post) return;
       post.excerpt = excerptOf(
         ['title', 'text'].flatMap((column) => (row.has(column) ? plainText(row.text(column)) : [])),

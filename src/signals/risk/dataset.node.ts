@@ -50,8 +50,8 @@ function chooseItems({ items, study }: Histories, asked: string[] | undefined): 
 }
 
 export async function loadDataset(path: string, settings: TrainSettings, hooks: RunHooks): Promise<Dataset> {
-  const { timezone, dates, points, sources: asked } = settings;
-  const histories = await readHistories(path, { timezone, dates, points }, hooks);
+  const { timezone, dates, tableUnits, points, sources: asked } = settings;
+  const histories = await readHistories(path, { timezone, dates, tableUnits, points }, hooks);
   const { study, people } = histories;
   const counts = people.map(countAnswers);
   const offered = chooseItems(histories, settings.items);

@@ -69,7 +69,7 @@ async function readRows(
       kind: 'survey',
       time,
       received,
-      prompt: row.text('prompt') || undefined,
+      prompt: row.optional('prompt') || undefined,
       trigger: isUnprompted ? undefined : trigger?.toLowerCase(),
       survey,
       answers: reader.cellsIn(row),
@@ -123,11 +123,12 @@ function historyOf(person: Participant, rows: Rows | undefined, study: Study): H
 /** Reads all that a risk score could know of each person. `path` may also be a bare surveys table. */
 export async function readHistories(
   path: string,
-  { points, model, jobs, timezone, dates }: HistoryOptions,
+  { points, model, jobs, timezone, dates, tableUnits }: HistoryOptions,
   hooks: RunHooks,
 ): Promise<Histories> {
-  const study = await openStudy(path, { timezone, dates, ...hooks, bare: 'surveys' });
-  const columns = study.files.tables.surveys ? [...(await study.table('surveys')).columns.keys()] : [];
+  const study = await openStudy(path, { timezone, dates, tableUnits, ...hooks, bare: 'surveys' });
+  const surveys = study.files.tables.surveys ? await study.table('surveys') : undefined;
+  const columns = [...(surveys?.columns.keys() ?? [])].filter((name) => !surveys?.bookkeeping.has(name));
   const items = itemsAmong(columns, study.settings);
   const reader = new AnswerReader(items);
   const rows = await readRows(study, reader, columns.includes('after_event'));

@@ -2,7 +2,7 @@ import type { RunHooks } from '../../core/progress.ts';
 import type { Readings } from '../../core/records.ts';
 import { countedPeople } from '../../core/text.ts';
 import type { Participant } from '../../study/roster.ts';
-import { readReadings } from '../../study/sensors/readings.node.ts';
+import { readSensors } from '../../study/sensors/sensors.node.ts';
 import type { Study } from '../../study/study.node.ts';
 import { Resampler } from './resampler.ts';
 import type { Windows } from './windows.ts';
@@ -23,14 +23,13 @@ export async function readRecording(
 ): Promise<Recording> {
   const { roster } = study;
   const resampler = new Resampler();
-  study.tallies.sensors = await readReadings(
-    await study.table('sensors'),
-    roster,
+  await readSensors(
+    study,
     (batch) => {
       sift?.(batch);
       resampler.add(batch);
     },
-    { signal: hooks.signal, withArrivals: sift !== undefined },
+    { ...hooks, withArrivals: sift !== undefined },
   );
   const people = roster.sorted();
   const numbers: number[] = [];

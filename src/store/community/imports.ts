@@ -4,7 +4,7 @@ import { readOptions } from '../../study/options.ts';
 /** For one import, with all its files. Sizes are in bytes. */
 export const IMPORT_LIMITS = { bytes: 200e6, unpacked: 500e6, files: 2000, posts: 1e6 };
 
-export const importSettings = readOptions.extend({
+export const importSettings = readOptions.omit({ tableUnits: true }).extend({
   format: z.enum(['table', 'discourse', 'reddit', 'convokit']),
 });
 

@@ -12,6 +12,8 @@ export interface Source {
   header: string[];
   headerRow?: number;
   decimal: DecimalMark | undefined;
+  /** Whether it has a null of its own, so that no word stands for one. */
+  hasNulls?: boolean;
   /** The rows below the header as text, in order and in batches. */
   rows(): AsyncIterable<RawRow[]>;
   /** For a large table there are quicker ways in: a file's delimiter, or else DuckDB. */

@@ -64,10 +64,10 @@ export async function* readBytes(file: string, size = 2 ** 18): AsyncGenerator<B
 }
 
 /** The file's text in pieces, without a byte-order mark. */
-export async function* readText(file: string): AsyncGenerator<string> {
+export async function* readText(file: string, size?: number): AsyncGenerator<string> {
   const decoder = new TextDecoder('utf-8', { fatal: true });
   try {
-    for await (const piece of (/\.zst$/i.test(file) ? readZstandard : readBytes)(file))
+    for await (const piece of /\.zst$/i.test(file) ? readZstandard(file) : readBytes(file, size))
       yield decoder.decode(piece, { stream: true });
     yield decoder.decode();
   } catch (error) {
@@ -77,6 +77,8 @@ export async function* readText(file: string): AsyncGenerator<string> {
   }
 }
 
+/** The rows of a larger piece outlive a collection of garbage, which then takes longer than parsing them. */
+export const BATCH_BYTES = 2 ** 16;
 export const LONGEST_ROW = 16e6;
 
 export function rowTooLong(file: string, row: number, limit = LONGEST_ROW): UnlitError {
@@ -93,7 +95,7 @@ export async function* readLines(
   let row = 0;
   const numbered = (texts: string[]): { text: string; row: number }[] =>
     texts.map((text) => ({ text, row: ++row })).filter(({ text }) => text.trim());
-  for await (const piece of readText(file)) {
+  for await (const piece of readText(file, BATCH_BYTES)) {
     const texts = piece.split('\n');
     texts[0] = rest + texts[0];
     rest = texts.pop() as string;

@@ -31,9 +31,9 @@ export function emptyReadings({ columns }: TableLayout, rows: number): WrittenRe
 }
 
 /** Turns ids into the roster's people and wall times into instants, in place. */
-export function resolveReadings(batch: WrittenReadings, roster: Roster): Readings {
+export function resolveReadings(batch: WrittenReadings, roster: Roster, file: string): Readings {
   const { count, person, time, offset } = batch;
-  const people = batch.ids.map((id) => roster.get(id));
+  const people = batch.ids.map((id) => roster.get(id, file));
   for (let row = 0; row < count; row++) {
     const own = people[person[row]];
     person[row] = own.index;

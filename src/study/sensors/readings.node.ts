@@ -1,5 +1,6 @@
 import { throwIfAborted, UnlitError } from '../../core/errors.ts';
 import { CHANNELS, type Readings } from '../../core/records.ts';
+import { listed } from '../columns.ts';
 import { emptyTally, type TableTally, widen } from '../records.node.ts';
 import { instantOf, type Roster } from '../roster.ts';
 import type { Table } from '../table.node.ts';
@@ -14,7 +15,7 @@ type Accept = (batch: Readings) => void;
 async function readRowByRow(table: Table, roster: Roster, accept: Accept): Promise<void> {
   const batch = emptyReadings(table, BATCH_ROWS);
   await table.each((row) => {
-    const person = roster.get(row.required('participant'));
+    const person = roster.get(row.required('participant'), table.name);
     const time = row.time('time');
     const index = batch.count++;
     batch.person[index] = person.index;
@@ -38,7 +39,7 @@ async function readQuickly(table: Table, roster: Roster, accept: Accept): Promis
   const { delimiter, relation } = table.source;
   const batches = delimiter ? scanDelimited(table, delimiter) : relation && scanColumns(table, relation);
   if (!batches) throw new Unusual();
-  for await (const batch of batches) accept(resolveReadings(batch, roster));
+  for await (const batch of batches) accept(resolveReadings(batch, roster, table.name));
 }
 
 /**
@@ -50,7 +51,11 @@ export async function readReadings(
   whole: Table,
   roster: Roster,
   accept: Accept,
-  { signal, withArrivals }: { signal?: AbortSignal; withArrivals?: boolean } = {},
+  {
+    signal,
+    withArrivals,
+    onRestart,
+  }: { signal?: AbortSignal; withArrivals?: boolean; onRestart?: () => void } = {},
 ): Promise<TableTally> {
   const columns = new Map([...whole.columns].filter(([name]) => withArrivals || name !== 'received'));
   const table = { ...whole, columns };
@@ -58,8 +63,8 @@ export async function readReadings(
     const place = { file: table.file, row: table.source.headerRow };
     throw new UnlitError(
       'bad-input',
-      'There is no sensor column.',
-      `Name at least one of ${CHANNELS.join(', ')}.`,
+      `There is no sensor column (found ${listed(table.source.header)}).`,
+      `Name at least one of ${CHANNELS.join(', ')}, or map your own names with \`unlit import table\`.`,
       place,
     );
   }
@@ -74,5 +79,8 @@ export async function readReadings(
     });
     return tally;
   };
-  return readWith(readQuickly).catch(() => readWith(readRowByRow));
+  return readWith(readQuickly).catch(() => {
+    onRestart?.();
+    return readWith(readRowByRow);
+  });
 }

@@ -1,15 +1,14 @@
 import { quote, UnlitError } from '../../core/errors.ts';
 import { memoised } from '../../core/memo.ts';
-import { type DecimalMark, isMissing, parseNumber, parseYesNo } from '../../study/cells.ts';
+import { type DecimalMark, isMissing, isYesOrNoWord, parseNumber, parseYesNo } from '../../study/cells.ts';
 import type { Cell } from './points.ts';
 
 const NUMERIC = /^[-+−]?[\d.,][\d.,\s'’]*(e[-+]?\d+)?$/i;
-const YES_OR_NO = /^(y|yes|t|true|n|no|f|false)$/i;
 
 /** A number, or yes or no as 1 or 0. NaN where it is missing. */
 export function parseValue(text: string, column: string, mark: DecimalMark | undefined): number {
   const value =
-    text >= 'A' && YES_OR_NO.test(text) ? parseYesNo(text, column) : parseNumber(text, column, mark);
+    text >= 'A' && isYesOrNoWord(text) ? parseYesNo(text, column) : parseNumber(text, column, mark);
   if (Math.abs(value) > 1e100)
     throw new UnlitError(
       'bad-input',
@@ -22,7 +21,7 @@ export function parseValue(text: string, column: string, mark: DecimalMark | und
 /** A column is numbers if most of its values are, so that a slip of the keys is an error and not a category. */
 function isCategorical(texts: readonly string[]): boolean {
   const words = texts.filter((text) => !NUMERIC.test(text) && !isMissing(text));
-  if (words.every((text) => YES_OR_NO.test(text))) return false;
+  if (words.every(isYesOrNoWord)) return false;
   return words.length >= texts.filter((text) => NUMERIC.test(text) && !isMissing(text)).length;
 }
 

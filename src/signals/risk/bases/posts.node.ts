@@ -4,6 +4,7 @@ import { type Rows, take } from '../../../core/numbers.ts';
 import { Progress } from '../../../core/progress.ts';
 import { deriveSeed } from '../../../core/random.ts';
 import type { Forum } from '../../../study/forum.ts';
+import { plainId } from '../../../study/ids.ts';
 import type { Study } from '../../../study/study.node.ts';
 import { blended, chancesFrom } from '../../posts/chances.ts';
 import { loadDataset, MIN_AUTHORS } from '../../posts/dataset.node.ts';
@@ -20,7 +21,8 @@ async function readLinks(study: Study): Promise<Map<string, string>> {
   const links = new Map<string, string>();
   if (study.files.tables.authors)
     await (await study.table('authors')).each((row) => {
-      if (row.has('participant')) links.set(row.text('author'), study.roster.get(row.text('participant')).id);
+      if (row.has('participant'))
+        links.set(plainId(row.text('author')), study.roster.get(row.text('participant')).id);
     });
   return links;
 }
