@@ -19,6 +19,7 @@ const FORMATS = {
   convokit: async () => (await forums()).forumImporter('convokit'),
   discourse: async () => (await forums()).forumImporter('discourse'),
   reddit: async () => (await forums()).forumImporter('reddit'),
+  table: async () => (await import('../study/importers/own-table/index.node.ts')).importOwnTable,
 };
 
 export type ImportFormat = keyof typeof FORMATS;

@@ -1,4 +1,5 @@
 import { group } from './flags.node.ts';
+import { OWN_TABLES } from './import-table-flags.node.ts';
 import { type AddCommand, asJson, run } from './running.node.ts';
 
 const PEOPLE = group('Options:', [
@@ -18,8 +19,8 @@ const FORUMS = group('Forums:', [['--subreddit <name>', 'reddit: keep only this 
 export function addImportCommand(command: AddCommand): void {
   command(
     'import <format> <source>',
-    'turn an export of beiwe, radar, aware, sensor-logger, discourse, reddit or convokit (a folder, a zip or a file) into a study folder',
-    [...PEOPLE, ...PHONES, ...FORUMS],
+    'turn your own table, or an export of beiwe, radar, aware, sensor-logger, discourse, reddit or convokit (a folder, a zip or a file), into a study folder',
+    [...PEOPLE, ...PHONES, ...OWN_TABLES, ...FORUMS],
   )
     .requiredOption('--out <study>', 'folder to write')
     .option('--json', 'print the summary as JSON')

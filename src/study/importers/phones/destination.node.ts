@@ -30,7 +30,7 @@ export async function studyAt(out: string, signal?: AbortSignal): Promise<Study 
   return (await import('../../study.node.ts')).openStudy(out, { signal });
 }
 
-function cannotExtend(file: string): UnlitError {
+export function cannotExtend(file: string): UnlitError {
   return new UnlitError(
     'bad-output',
     'Rows cannot be added to a table in this form.',
