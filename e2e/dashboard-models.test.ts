@@ -2,7 +2,8 @@ import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { registerModel } from '../src/server/index.node.ts';
 import { CHROMIUM } from './support/browser.ts';
 import { dashboardFor, HOSTILE } from './support/dashboard.ts';
-import { evaluationOf, freeze, inDatabase, livedTrial, riskModel, startTrial } from './support/register.ts';
+import { evaluationOf, freeze, livedTrial, riskModel, startTrial } from './support/register.ts';
+import { inDatabase } from './support/server.ts';
 
 describe.skipIf(!CHROMIUM)('the Models page', () => {
   let server, people;

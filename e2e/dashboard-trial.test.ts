@@ -4,13 +4,12 @@ import { abstinence, effect } from '../src/api/trial/index.node.ts';
 import { DAY, HOUR } from '../src/core/time.ts';
 import { exportStudy } from '../src/server/index.node.ts';
 import { saveRecord } from '../src/store/records.ts';
-import { withStore } from '../src/store/store.node.ts';
 import { updateTrial } from '../src/store/trials.node.ts';
 import { answersTo, BASELINE } from './support/answers.mjs';
 import { CHROMIUM } from './support/browser.ts';
 import { dashboardFor, HOSTILE } from './support/dashboard.ts';
 import { folderWith } from './support/files.ts';
-import { startStudy } from './support/server.ts';
+import { inDatabase, startStudy } from './support/server.ts';
 import { trialPoints } from './support/trial-points.ts';
 
 const [JOINED, QUIT] = [Date.UTC(2025, 0, 1, 12), Date.UTC(2025, 0, 8, 12)];
@@ -22,7 +21,6 @@ let server, tokens;
 let now = JOINED;
 
 const get = async (path, role) => (await server.call(`GET /api/studies/trial/${path}`, tokens[role])).body;
-const withDb = (use) => withStore(server.data, ({ db }) => db.transaction().execute(use));
 const point = (participant, due, more) => ({
   ...{ participant, due, study: 'trial', time: due, protocol_version: 1, hour: (due % DAY) / HOUR },
   ...{ available: 0, reason: 'asleep', probability: 0, treated: 0, ...more },
@@ -76,7 +74,7 @@ beforeAll(async () => {
       .replace(/analysis: .*/, 'analysis: { moderators: [sex], controls: [risk, age] }');
   server = await startStudy({ template: 'trial', change, now: () => now });
   for (let count = 0; count < 20; count++) people.push(await server.join());
-  await withDb(runTrial);
+  await inDatabase(server, runTrial);
   now = NOW;
   tokens = { admin: await server.staff('Root', 'admin') };
   for (const role of ['analyst', 'coordinator', 'unblinded'])
@@ -111,7 +109,7 @@ test('blinded staff get nothing that depends on an outcome', async () => {
   for (const role of ['analyst', 'coordinator', 'admin'])
     expect(await get('trial/effects', role)).toMatchObject({ code: 'forbidden' });
   const flip = () =>
-    withDb((db) =>
+    inDatabase(server, (db) =>
       db
         .updateTable('decisions')
         .set((is) => ({ outcome: is(is.lit(1), '-', is.ref('outcome')) }))
@@ -132,7 +130,7 @@ test('the unblinded role gets the numbers of the export, and is audited', async 
     { abstinent: 7, contradicted: 1 },
   ]);
   await expectSameAsExport(figures);
-  const looks = await withDb((db) =>
+  const looks = await inDatabase(server, (db) =>
     db.selectFrom('audit').select('actor').where('action', 'like', 'view effects%').execute(),
   );
   expect(looks).toEqual([{ actor: 'unblinded' }]);
@@ -170,14 +168,14 @@ test('an answer that arrives after the lock changes nothing', async () => {
   await server.call('POST /api/studies/trial/trial/lock', tokens.admin);
   const before = (await get('trial/effects', 'analyst')).figures;
   now += DAY;
-  await withDb((db) => record(db, people[6].id, now, followUp(false)));
+  await inDatabase(server, (db) => record(db, people[6].id, now, followUp(false)));
   expect((await get('trial/effects', 'analyst')).figures).toEqual(before);
   expect((await abstinence(await server.exported())).followUps).toEqual(before.abstinence.followUps);
 });
 
 test('a large trial’s figures come from another process, and an erasure drops them at once', async () => {
   const small = (await get('trial/effects', 'analyst')).figures;
-  await withDb(async (db) => {
+  await inDatabase(server, async (db) => {
     for (let batch = 0; batch < 10; batch++) {
       const nights = Array.from({ length: 2001 }, (_, i) => point(people[batch + 2].id, JOINED + i));
       await db.insertInto('decisions').values(nights).execute();

@@ -18,15 +18,8 @@ import { activateVersion, rollBackVersion } from '../src/store/model-activation.
 import { activeModels } from '../src/store/models.node.ts';
 import { unlit } from './support/cli.ts';
 import { folderWith, ROOT } from './support/files.ts';
-import {
-  decision,
-  evaluationOf,
-  fixture,
-  freeze,
-  inDatabase,
-  riskModel,
-  startTrial,
-} from './support/register.ts';
+import { decision, evaluationOf, fixture, freeze, riskModel, startTrial } from './support/register.ts';
+import { inDatabase } from './support/server.ts';
 
 describe('the register', () => {
   let server, data, token;

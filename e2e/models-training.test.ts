@@ -5,7 +5,8 @@ import { afterAll, beforeAll, describe, expect, test, vi } from 'vitest';
 import { simulate } from '../src/api/simulate.node.ts';
 import { loadSimulatedForum, serve, trainModel } from '../src/server/index.node.ts';
 import { contentsOf, folderWith, read } from './support/files.ts';
-import { inDatabase, livedTrial, startTrial } from './support/register.ts';
+import { livedTrial, startTrial } from './support/register.ts';
+import { inDatabase } from './support/server.ts';
 
 const PATIENCE = { timeout: 120_000, interval: 20 };
 

@@ -47,9 +47,7 @@ describe('metrics', () => {
 
     await server.tick();
     await person.send(SMOKE, SMOKE, { kind: 'nonsense' });
-    const { path } = (
-      await server.call('POST /api/me/sensor-logger', person.token, { platform: 'ios', standardised: true })
-    ).body;
+    const path = await person.loggerPath('ios', true);
     await server.call(`POST ${path}`, undefined, 'not JSON');
     await server.call(`GET /api/studies/trial/participants/${person.id}`, 'a-wrong-token');
     await server.call(`GET /${person.id}`);

@@ -153,12 +153,7 @@ describe('records', () => {
 
   test('nothing is taken after withdrawal, and what was is kept', async () => {
     const person = await server.join();
-    const { path } = (
-      await server.call('POST /api/me/sensor-logger', person.token, {
-        platform: 'android',
-        standardised: false,
-      })
-    ).body;
+    const path = await person.loggerPath();
     await person.send(SMOKE);
     expect((await server.call('POST /api/me/withdraw', person.token)).body).toMatchObject({
       status: 'withdrawn',
@@ -177,9 +172,7 @@ describe('records', () => {
 describe('motion', () => {
   async function logger(platform, standardised = false) {
     const person = await server.join();
-    const { path } = (
-      await server.call('POST /api/me/sensor-logger', person.token, { platform, standardised })
-    ).body;
+    const path = await person.loggerPath(platform, standardised);
     // As the app writes it: nanoseconds, past JavaScript's exact integers.
     const push = (messageId, ...entries) =>
       server.call(

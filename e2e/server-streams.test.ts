@@ -9,8 +9,7 @@ import { readHistories } from '../src/signals/risk/history.node.ts';
 import { answersTo, SMOKE, SURROUNDINGS } from './support/answers.mjs';
 import { ROOT } from './support/files.ts';
 import { expectClose } from './support/numbers.ts';
-import { inDatabase } from './support/register.ts';
-import { startStudy } from './support/server.ts';
+import { inDatabase, startStudy } from './support/server.ts';
 
 const MODEL = join(ROOT, 'e2e/fixtures/risk-format-1');
 const BACKBONE = 'a'.repeat(64);

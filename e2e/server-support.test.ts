@@ -1,11 +1,10 @@
 import { afterEach, expect, test } from 'vitest';
 import { DAY, HOUR, isoTime, MINUTE } from '../src/core/time.ts';
 import { lockTrial, resumePrompts, serve, stopPrompts } from '../src/server/index.node.ts';
-import { withStore } from '../src/store/store.node.ts';
 import { answersTo } from './support/answers.mjs';
 import { parseCsv, read } from './support/files.ts';
 import { mockPushService } from './support/push.mjs';
-import { startStudy } from './support/server.ts';
+import { inDatabase, startStudy } from './support/server.ts';
 
 let server, service, person, now;
 /** People join on the 23rd, quit on the 24th, and London's clocks go back on the 26th. */
@@ -48,7 +47,6 @@ const table = async (name) => parseCsv(read(await server.exported(), name));
 const decisions = () => table('decisions.csv');
 const rowAt = async (instant) => (await decisions()).find(({ due }) => due === isoTime(instant));
 const messages = () => service.got.filter(({ payload }) => payload.prompt?.startsWith('support'));
-const withDb = (use) => withStore(server.data, ({ db }) => use(db));
 
 afterEach(async () => {
   await Promise.all([server.close(), service.close()]);
@@ -175,7 +173,9 @@ test('the cache of a person’s past changes no score, also after an undo or a b
   ];
   for (const [hour, records] of deeds.entries()) {
     for (const own of [person, twin]) await own.send(...records);
-    await withDb((db) => db.deleteFrom('recollections').where('participant', '=', twin.id).execute());
+    await inDatabase(server, (db) =>
+      db.deleteFrom('recollections').where('participant', '=', twin.id).execute(),
+    );
     await reach(at(24, 8 + hour));
   }
   const rows = (await decisions()).filter(({ risk }) => risk);
@@ -274,7 +274,7 @@ test('a worrying answer alerts the named staff, even if it came too late, or els
   for (const name of ['Nia', 'Cal']) {
     await server.staff(name, 'coordinator', 'trial');
     const subscription = service.subscriptionOf(name);
-    await withDb((db) =>
+    await inDatabase(server, (db) =>
       db
         .insertInto('staff_push')
         .values({ name, endpoint: subscription.endpoint, subscription: JSON.stringify(subscription) })

@@ -31,9 +31,7 @@ describe('access', () => {
     server = await startStudy();
     await server.save(server.yaml.replace('id: sensors', 'id: other'));
     [person, outsider] = [await server.join(), await server.join({ study: 'other' })];
-    const { path } = (
-      await server.call('POST /api/me/sensor-logger', person.token, { platform: 'ios', standardised: true })
-    ).body;
+    const path = await person.loggerPath('ios', true);
     tokens = {
       nobody: 'wrong',
       participant: person.token,

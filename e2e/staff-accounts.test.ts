@@ -14,7 +14,7 @@ import { updateTrial } from '../src/store/trials.node.ts';
 import { unlit } from './support/cli.ts';
 import { folderWith, ROOT } from './support/files.ts';
 import { PUSH_KEYS } from './support/push.mjs';
-import { startStudy } from './support/server.ts';
+import { inDatabase, startStudy } from './support/server.ts';
 import { DEFAULT_BACKEND } from './support/services.ts';
 
 const PASSWORD = 'correct horse battery';
@@ -27,7 +27,6 @@ const statusOf = async (...call) => (await as(...call)).status;
 const redeem = (link, more) =>
   as('', 'PUT /api/staff/link', { secret: secretOf(link), password: PASSWORD, ...more });
 const signIn = (name, password, headers) => as('', 'POST /api/staff/session', { name, password }, headers);
-const inDatabase = (use) => withStore(server.data, ({ db }) => use(db));
 async function colleague(name, role = 'coordinator') {
   const { body } = await as(root, 'POST /api/staff', {
     name,
@@ -172,7 +171,7 @@ test('ending access ends the password, the alerts and the links that the person 
   expect([await subscribe('https://other.invalid/1'), await subscribe('https://push.invalid/1')]).toEqual([
     400, 204,
   ]);
-  const devices = () => inDatabase((db) => db.selectFrom('staff_push').select('name').execute());
+  const devices = () => inDatabase(server, (db) => db.selectFrom('staff_push').select('name').execute());
   expect(await devices()).toEqual([{ name: 'Lee' }]);
   await server.staff('Lee', 'none');
   expect(await devices()).toEqual([]);
@@ -206,7 +205,7 @@ test('a protocol keeps its comments, and refuses a stale edit, another id and an
   const route = '/api/studies/sensors/protocol';
   const save = (text, more) => as(root, `PUT ${route}`, { text, basedOn: 1, ...more });
   const edited = server.yaml.replace(/^title: .*/m, 'title: New # kept');
-  await inDatabase((db) => updateTrial(db, 'sensors', { frozen: 1 }));
+  await inDatabase(server, (db) => updateTrial(db, 'sensors', { frozen: 1 }));
   expect((await save(edited)).body.message).toMatch(/Give the reason for this amendment, in/);
   expect((await save(edited.replace('id: sensors', 'id: other'))).status).toBe(400);
   expect((await save('title: *nothing')).status).toBe(400);
@@ -221,7 +220,7 @@ test('a protocol keeps its comments, and refuses a stale edit, another id and an
     ],
   });
   // As for a study saved before texts were kept.
-  await inDatabase((db) => db.deleteFrom('protocol_texts').execute());
+  await inDatabase(server, (db) => db.deleteFrom('protocol_texts').execute());
   expect((await save((await as(root, `GET ${route}`)).body.text, { basedOn: 2 })).body.changed).toBe(false);
 });
 
@@ -246,7 +245,7 @@ test('pages of the audit log hold each entry once, through ties in time', async 
     actor: 'Pat',
     action: `${i}${i % 2 ? '%' : ''}`,
   }));
-  await inDatabase((db) => db.insertInto('audit').values(rows).execute());
+  await inDatabase(server, (db) => db.insertInto('audit').values(rows).execute());
   async function all(query, after = '') {
     const { entries, next } = (await as(root, `GET /api/audit/page?actor=Pat&${query}${after}`)).body;
     return [...entries.map(({ action }) => action), ...(next ? await all(query, `&after=${next}`) : [])];
@@ -262,7 +261,7 @@ test('pages of the audit log hold each entry once, through ties in time', async 
 });
 
 test('a search for words looks through part of a long log at a time, and still reaches its start', async () => {
-  await inDatabase((db) =>
+  await inDatabase(server, (db) =>
     sql`with recursive n(i) as (select 1 union all select i + 1 from n where i < 50100)
       insert into audit select i, i, 'Max', case i when 7 then 'needle' else 'hay' end, null, null from n`.execute(
       db,

@@ -160,12 +160,7 @@ test('Sensor Logger’s readings are never taken for the present when its clock 
   const server = await startStudy();
   onTestFinished(server.close);
   const person = await server.join();
-  const { path } = (
-    await server.call('POST /api/me/sensor-logger', person.token, {
-      platform: 'android',
-      standardised: false,
-    })
-  ).body;
+  const path = await person.loggerPath();
   server.clock.advance(DAY);
   const [now, told] = [server.clock.now(), []];
   for (const error of [6 * HOUR, -6 * HOUR, 0]) {

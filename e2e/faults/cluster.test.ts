@@ -1,4 +1,5 @@
 // Two servers and two workers, each a real process with a folder of its own, on one PostgreSQL and one bucket.
+
 import { renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -13,14 +14,14 @@ import { AIDS, answersTo, BASELINE } from '../support/answers.mjs';
 import { startNode, startUnlit } from '../support/cli.ts';
 import { contentsOf, folderWith, ROOT } from '../support/files.ts';
 import { mockPushService } from '../support/push.mjs';
+import { JOINED } from '../support/running-trial.ts';
 import { startStudy } from '../support/server.ts';
 import { freshBucket, hasServices, startPostgres } from '../support/services.ts';
 import { keysIn, PATIENCE } from '../support/workers.ts';
+import { FULL } from './support.ts';
 
-const FULL = process.env.UNLIT_FAULTS === 'full';
 const [PEOPLE, ROUNDS] = FULL ? [250, 36] : [12, 3];
 const FITTING = FULL ? { folds: 3, epochs: 4 } : { folds: 2, model: 'trees' };
-const JOINED = Date.UTC(2025, 5, 2, 8);
 /** Twelve waking hours a day, after the baseline. */
 const POINTS = Array.from(
   { length: ROUNDS },

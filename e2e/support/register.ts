@@ -3,19 +3,14 @@ import { Random } from '../../src/core/random.ts';
 import { DAY, HOUR, MINUTE } from '../../src/core/time.ts';
 import { modelFiles } from '../../src/signals/model-folder.node.ts';
 import { DAY_ONE_RULE } from '../../src/signals/risk/rule.ts';
-import { withStore } from '../../src/store/store.node.ts';
 import { updateTrial } from '../../src/store/trials.node.ts';
 import { folderWith, ROOT } from './files.ts';
-import { startStudy } from './server.ts';
+import { inDatabase, startStudy } from './server.ts';
 
 export const fixture = (kind) => join(ROOT, `e2e/fixtures/${kind}-format-1`);
 
 export function startTrial(change = (text) => text) {
   return startStudy({ template: 'trial', change: (text) => change(`simulated: true\n${text}`) });
-}
-
-export function inDatabase(server, use) {
-  return withStore(server.data, ({ db }) => db.transaction().execute(use));
 }
 
 export function freeze(server) {

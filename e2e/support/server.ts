@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { join } from 'node:path';
 import * as library from '../../src/server/index.node.ts';
+import { withStore } from '../../src/store/store.node.ts';
 import { newCode, newToken } from '../../src/trial/codes.ts';
 import { tinyBackbone } from './backbone.ts';
 import { atFileEnd, folderWith } from './files.ts';
@@ -81,7 +82,10 @@ export async function startStudy({
       return (await call('POST /api/me/records', token, { sent: clock.now(), records: stamped })).body;
     };
     const refresh = async () => (await call('GET /api/me', token)).body;
+    const loggerPath = async (platform = 'android', standardised = false) =>
+      (await call('POST /api/me/sensor-logger', token, { platform, standardised })).body.path;
     return {
+      loggerPath,
       status,
       state,
       token,
@@ -119,4 +123,8 @@ export async function startStudy({
     staff: (name, role, id) => library.setStaff(name, { data, role, study: id }),
     deploy: (model, report, id = study) => library.deploy(model, { data, study: id, report }),
   };
+}
+
+export function inDatabase(server, use) {
+  return withStore(server.data, ({ db }) => db.transaction().execute(use));
 }

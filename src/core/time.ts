@@ -9,6 +9,7 @@ export const SECOND = 1000;
 export const MINUTE = 60 * SECOND;
 export const HOUR = 60 * MINUTE;
 export const DAY = 24 * HOUR;
+export const WEEK = 7 * DAY;
 
 /** From an instant to its offset from UTC, in milliseconds. */
 export type Zone = (instant: number) => number;

@@ -4,7 +4,7 @@ import type { ConsentKind } from '../trial/protocol.ts';
 import { clockOf, type Preferences, quitDateOf } from '../trial/settings.ts';
 import type { Arm } from '../trial/support/availability.ts';
 import type { Pause } from '../trial/uploads.ts';
-import { protocolOf, type Versioned } from './studies.ts';
+import { currentProtocol, type Versioned } from './studies.ts';
 import type { Db, Tables } from './tables.ts';
 
 export interface Person extends Preferences, Versioned {
@@ -58,11 +58,11 @@ export function personFrom(row: Tables['participants'], current: Versioned): Per
 /** `current` is their study's protocol, for a caller that has just read it. */
 export async function findPerson(db: Db, id: string, current?: Versioned): Promise<Person | undefined> {
   const row = await db.selectFrom('participants').selectAll().where('id', '=', id).executeTakeFirst();
-  return row && personFrom(row, current ?? ((await protocolOf(db, row.study)) as Versioned));
+  return row && personFrom(row, current ?? (await currentProtocol(db, row.study)));
 }
 
 export async function peopleIn(db: Db, study: string): Promise<Person[]> {
-  const current = (await protocolOf(db, study)) as Versioned;
+  const current = await currentProtocol(db, study);
   const rows = await db
     .selectFrom('participants')
     .selectAll()

@@ -20,6 +20,11 @@ export async function protocolOf(db: Db, study: string, version?: number): Promi
   return row && { protocol: parsed(row.body), version: row.version };
 }
 
+/** Of a study that is known to exist. */
+export async function currentProtocol(db: Db, study: string): Promise<Versioned> {
+  return (await protocolOf(db, study)) as Versioned;
+}
+
 /** Oldest first, so that version n is at n − 1. */
 export async function protocolsOf(db: Db, study: string): Promise<Protocol[]> {
   const rows = await db

@@ -12,11 +12,11 @@ import { refreshCommunity } from '../../store/community/refresh.node.ts';
 import { forForums } from '../../store/locking.ts';
 import { dataOptions } from '../../store/options.ts';
 import { COMMAND_LINE } from '../../store/staff.node.ts';
-import { withStore } from '../../store/store.node.ts';
-import { chooseStudy, protocolOf } from '../../store/studies.ts';
+import { protocolOf } from '../../store/studies.ts';
 import type { Db } from '../../store/tables.ts';
 import { listFolder } from '../../study/folder.node.ts';
 import { readSettings } from '../../study/settings.node.ts';
+import { inStudy } from './in-study.node.ts';
 
 const forumOptions = dataOptions.extend({
   /** The forum's times are moved so that its last post was written an hour before this. */
@@ -55,7 +55,7 @@ export async function loadSimulatedForum(
   folder: string,
   options: SimulatedForumOptions = {},
 ): Promise<{ posts: number; optedIn: string[] }> {
-  const { study: named, now = Date.now(), optedIn, coded, ...where } = parseOptions(forumOptions, options);
+  const { now = Date.now(), optedIn, coded, ...where } = parseOptions(forumOptions, options);
   // Opt-ins and coders' labels must never be made up for real people.
   if (!(await readSettings((await listFolder(folder)).settings)).simulated)
     throw new UnlitError('bad-input', 'This study is not simulated.', 'Import it on the Community page.', {
@@ -76,8 +76,7 @@ export async function loadSimulatedForum(
   }));
   const joined = new Map([...gathered.joined].map(([author, time]) => [author, time + shift]));
   const willing = [...joined.keys()].filter(() => random.chance(optedIn));
-  return withStore(where, async (store) => {
-    const study = await chooseStudy(store.db, named);
+  return inStudy(where, async (store, study) => {
     if (!(await protocolOf(store.db, study))?.protocol.simulated)
       throw new UnlitError(
         'bad-input',

@@ -6,8 +6,9 @@ import { activateVersion } from '../../store/model-activation.node.ts';
 import { runsOnPhones } from '../../store/schema/training.ts';
 import { protocolOf } from '../../store/studies.ts';
 import { splitHooks } from '../hooks.ts';
+import { inStudy } from './in-study.node.ts';
 import { readCandidate, registerCandidate } from './model-intake.node.ts';
-import { changeOptions, inStudy } from './register.node.ts';
+import { changeOptions } from './register.node.ts';
 
 const deployOptions = changeOptions.extend({
   /** The folder that `evaluate` wrote for the same model. */

@@ -13,6 +13,7 @@ import { withStore } from '../../store/store.node.ts';
 import { chooseStudy } from '../../store/studies.ts';
 import { ROLES } from '../../store/tables.ts';
 import { splitHooks } from '../hooks.ts';
+import { inStudy } from './in-study.node.ts';
 
 const inviteOptions = dataOptions.extend({
   count: z.int().min(1).max(MOST_INVITATIONS).default(1),
@@ -36,10 +37,10 @@ export type StaffOptions = z.input<typeof staffOptions> & RunHooks;
 
 /** Links that each enrol one person. They cannot be shown again. */
 export async function invite(options: InviteOptions = {}): Promise<string[]> {
-  const { study, count, url, qr, ...where } = parseOptions(inviteOptions, splitHooks(options)[1]);
+  const { count, url, qr, ...where } = parseOptions(inviteOptions, splitHooks(options)[1]);
   if (qr) await checkWritable(qr);
-  const codes = await withStore(where, async ({ db }) =>
-    createInvitations(db, await chooseStudy(db, study), count, COMMAND_LINE, Date.now()),
+  const codes = await inStudy(where, ({ db }, study) =>
+    createInvitations(db, study, count, COMMAND_LINE, Date.now()),
   );
   // After the #, a code reaches no proxy's log.
   const links = codes.map((code) => `${url}/app/#join=${code}`);

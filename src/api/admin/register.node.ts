@@ -9,16 +9,15 @@ import { type ModelVersion, versionsOf } from '../../store/model-versions.node.t
 import { dataOptions } from '../../store/options.ts';
 import { MODEL_KINDS, type VersionedKind } from '../../store/schema/training.ts';
 import { COMMAND_LINE } from '../../store/staff.node.ts';
-import { type Store, withStore } from '../../store/store.node.ts';
-import { chooseStudy } from '../../store/studies.ts';
 import { splitHooks } from '../hooks.ts';
+import { changeStudy, clockOption, inStudy } from './in-study.node.ts';
 import { readCandidate, registerCandidate } from './model-intake.node.ts';
 
 export const deedOptions = dataOptions.extend({
   /** The name in the register and the audit log. */
   actor: z.string().min(1).default(COMMAND_LINE),
   /** The clock, for simulations. */
-  now: z.custom<() => number>((value) => typeof value === 'function').default(() => Date.now),
+  now: clockOption,
 });
 export const changeOptions = deedOptions.extend({
   /** Why, once the trial is frozen. */
@@ -49,13 +48,6 @@ export function kindNamed(name: string): VersionedKind {
   );
 }
 
-export function inStudy<Result>(
-  { study, ...where }: z.output<typeof dataOptions>,
-  use: (store: Store, study: string) => Promise<Result>,
-): Promise<Result> {
-  return withStore(where, async (store) => use(store, await chooseStudy(store.db, study)));
-}
-
 /** Every version of a study's models, by kind and newest first. */
 export async function listModels(options: ListModelsOptions = {}): Promise<ModelVersion[]> {
   return inStudy(parseOptions(dataOptions, options), ({ db }, study) => versionsOf(db, study));
@@ -76,11 +68,9 @@ export async function activateModel(
   options: ActivateOptions = {},
 ): Promise<ModelVersion | undefined> {
   const kind = kindNamed(name);
-  const { data, database, objects, study: named, now, ...change } = parseOptions(activateOptions, options);
-  return inStudy({ data, database, objects, study: named }, ({ db }, study) =>
-    db
-      .transaction()
-      .execute((within) => activateVersion(within, study, kind, version, { ...change, now: now() })),
+  const { actor, amendment, unproven, now, ...where } = parseOptions(activateOptions, options);
+  return changeStudy(where, (db, study) =>
+    activateVersion(db, study, kind, version, { actor, amendment, unproven, now: now() }),
   );
 }
 
@@ -90,9 +80,9 @@ export async function rollBackModel(
   options: RollBackOptions = {},
 ): Promise<ModelVersion | undefined> {
   const kind = kindNamed(name);
-  const { data, database, objects, study: named, now, ...change } = parseOptions(changeOptions, options);
-  return inStudy({ data, database, objects, study: named }, ({ db }, study) =>
-    db.transaction().execute((within) => rollBackVersion(within, study, kind, { ...change, now: now() })),
+  const { actor, amendment, now, ...where } = parseOptions(changeOptions, options);
+  return changeStudy(where, (db, study) =>
+    rollBackVersion(db, study, kind, { actor, amendment, now: now() }),
   );
 }
 

@@ -1,12 +1,11 @@
-import { readFile } from 'node:fs/promises';
 import { z } from 'zod';
-import { messageOf, UnlitError } from '../../core/errors.ts';
 import { parseOptions } from '../../core/options.ts';
 import type { RunHooks } from '../../core/progress.ts';
 import { featureOptions } from '../../signals/photos/options.ts';
 import { dataOptions } from '../../store/options.ts';
 import { COMMAND_LINE } from '../../store/staff.node.ts';
 import { withStore } from '../../store/store.node.ts';
+import { readYamlText } from '../../study/yaml.node.ts';
 import { readProtocol } from '../../trial/read-protocol.ts';
 import { splitHooks } from '../hooks.ts';
 import { backboneFiles } from './backbone.node.ts';
@@ -24,14 +23,7 @@ export type StudyOptions = z.input<typeof studyOptions> & RunHooks;
 export async function saveStudy(file: string, options: StudyOptions = {}): Promise<SavedStudy> {
   const [hooks, given] = splitHooks(options);
   const { backbone, amendment, ...where } = parseOptions(studyOptions, given);
-  const text = await readFile(file, 'utf8').catch((error: unknown) => {
-    throw new UnlitError(
-      'bad-input',
-      `The file cannot be read (${messageOf(error)}).`,
-      '`unlit protocol` prints one to start from.',
-      { file },
-    );
-  });
+  const text = await readYamlText(file, '`unlit protocol` prints one to start from.');
   const saving = {
     protocol: readProtocol(text, file),
     text,

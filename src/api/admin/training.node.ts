@@ -14,8 +14,9 @@ import { newScratch } from '../../store/scratch.node.ts';
 import type { Store } from '../../store/store.node.ts';
 import type { Db } from '../../store/tables.ts';
 import { splitHooks } from '../hooks.ts';
+import { inStudy } from './in-study.node.ts';
 import { readCandidate, registerCandidate } from './model-intake.node.ts';
-import { deedOptions, inStudy, kindNamed } from './register.node.ts';
+import { deedOptions, kindNamed } from './register.node.ts';
 import { copyForTraining, erasedIn } from './training-copy.node.ts';
 import { checkTraining, forFitting, type Options } from './training-options.ts';
 

@@ -3,11 +3,10 @@ import { parseOptions } from '../../core/options.ts';
 import type { RunHooks } from '../../core/progress.ts';
 import { dataOptions } from '../../store/options.ts';
 import { COMMAND_LINE } from '../../store/staff.node.ts';
-import { withStore } from '../../store/store.node.ts';
-import { chooseStudy } from '../../store/studies.ts';
 import type { Db } from '../../store/tables.ts';
 import { type Change, lockData, setStopped } from '../../store/trials.node.ts';
 import { splitHooks } from '../hooks.ts';
+import { changeStudy } from './in-study.node.ts';
 
 export type TrialOptions = z.input<typeof dataOptions> & RunHooks;
 
@@ -15,14 +14,10 @@ async function changing(
   options: TrialOptions,
   apply: (db: Db, study: string, change: Change) => Promise<void>,
 ): Promise<string> {
-  const { study: named, ...where } = parseOptions(dataOptions, splitHooks(options)[1]);
-  return withStore(where, (store) =>
-    store.db.transaction().execute(async (db) => {
-      const study = await chooseStudy(db, named);
-      await apply(db, study, { actor: COMMAND_LINE, now: Date.now() });
-      return study;
-    }),
-  );
+  return changeStudy(parseOptions(dataOptions, splitHooks(options)[1]), async (db, study) => {
+    await apply(db, study, { actor: COMMAND_LINE, now: Date.now() });
+    return study;
+  });
 }
 
 /** Stops every prompt of a study, surveys too, and returns its id. The server may be running. */

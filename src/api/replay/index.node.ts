@@ -1,7 +1,7 @@
-import { readFile } from 'node:fs/promises';
 import { z } from 'zod';
 import { csvCell, inPieces } from '../../core/csv.ts';
-import { messageOf, UnlitError } from '../../core/errors.ts';
+import { UnlitError } from '../../core/errors.ts';
+import { sum } from '../../core/numbers.ts';
 import { parseOptions } from '../../core/options.ts';
 import { checkWritable, writeFolder } from '../../core/output.node.ts';
 import type { RunHooks } from '../../core/progress.ts';
@@ -11,10 +11,12 @@ import { runOptions } from '../../signals/options.ts';
 import { scorer as scorerSchema } from '../../signals/risk/card.ts';
 import { readHistories } from '../../signals/risk/history.node.ts';
 import type { Study } from '../../study/study.node.ts';
+import { readYamlText } from '../../study/yaml.node.ts';
 import { intervention } from '../../trial/intervention.ts';
 import { readProtocol } from '../../trial/read-protocol.ts';
 import type { Unavailable } from '../../trial/support/availability.ts';
 import type { Rules } from '../../trial/support/decide.ts';
+import type { Recorded } from '../../trial/support/replay.ts';
 import { type Replayed, replayPerson, windowOf } from '../../trial/support/replay.ts';
 import { TRIAL_PROTOCOL } from '../../trial/templates/trial.ts';
 import { splitHooks } from '../hooks.ts';
@@ -60,16 +62,7 @@ async function rulesFor(
   named: string | undefined,
 ): Promise<Rules & { source: string }> {
   const file = named ?? (settings.intervention ? files.settings : undefined);
-  const text = await (file ? readFile(file, 'utf8') : Promise.resolve(TRIAL_PROTOCOL)).catch(
-    (error: unknown) => {
-      throw new UnlitError(
-        'bad-input',
-        `The file cannot be read (${messageOf(error)}).`,
-        'Give --rule a study.yaml.',
-        { file: String(file) },
-      );
-    },
-  );
+  const text = file ? await readYamlText(file, 'Give --rule a study.yaml.') : TRIAL_PROTOCOL;
   const source = file ?? 'the trial template';
   const protocol = readProtocol(text, source);
   if (!protocol.intervention)
@@ -87,12 +80,12 @@ async function rulesFor(
   return { ...protocol, ...lived, intervention: protocol.intervention, source };
 }
 
-function* lines(ids: string[], all: Replayed[]): Generator<string> {
+function* lines(people: Recorded[], all: Replayed[]): Generator<string> {
   yield 'participant,time,risk,threshold,available,reason,would_send,option';
   for (const [index, { decisions }] of all.entries())
     for (const { time, risk, threshold, available, reason, treated, option } of decisions)
       yield [
-        csvCell(ids[index]),
+        csvCell(people[index].id),
         isoTime(time),
         risk,
         threshold,
@@ -139,7 +132,7 @@ export async function replay(study: string, options: ReplayOptions = {}): Promis
 
   const people = await recordedIn(histories, usual);
   const all = people.map((person) => replayPerson(rules, person, scorer, seed));
-  const total = (count: (own: Replayed) => number): number => all.reduce((sum, own) => sum + count(own), 0);
+  const total = (count: (own: Replayed) => number): number => sum(all.map(count));
   const days = total((own) => own.days);
   if (days === 0)
     throw new UnlitError(
@@ -151,19 +144,7 @@ export async function replay(study: string, options: ReplayOptions = {}): Promis
   const unavailable: Replay['unavailable'] = {};
   for (const { reason } of all.flatMap(({ decisions }) => decisions))
     if (reason) unavailable[reason] = (unavailable[reason] ?? 0) + 1;
-  if (out)
-    await writeFolder(
-      out,
-      {
-        'replay.csv': inPieces(
-          lines(
-            people.map(({ id }) => id),
-            all,
-          ),
-        ),
-      },
-      hooks.signal,
-    );
+  if (out) await writeFolder(out, { 'replay.csv': inPieces(lines(people, all)) }, hooks.signal);
   return {
     simulated: histories.study.settings.simulated,
     fitted: scorer !== undefined,

@@ -3,7 +3,7 @@ import { backboneFiles } from '../../api/admin/backbone.node.ts';
 import { type SavedStudy, saveStudyText, textOf } from '../../api/admin/study-text.node.ts';
 import { UnlitError } from '../../core/errors.ts';
 import { featureOptions } from '../../signals/photos/options.ts';
-import { protocolOf, type Versioned } from '../../store/studies.ts';
+import { currentProtocol, protocolOf } from '../../store/studies.ts';
 import type { Db } from '../../store/tables.ts';
 import type { Protocol } from '../../trial/protocol.ts';
 import { readProtocol } from '../../trial/read-protocol.ts';
@@ -110,7 +110,7 @@ export const protocolRoutes = [
     access: 'analyst',
     returns: source,
     async handle({ store: { db }, params: { study } }) {
-      const { protocol, version } = (await protocolOf(db, study)) as Versioned;
+      const { protocol, version } = await currentProtocol(db, study);
       const staff = await db
         .selectFrom('staff')
         .select('name')

@@ -1,9 +1,10 @@
 // What the dashboard's frame needs to know of the person looking, and of the study that they have open.
+
 import { z } from 'zod';
 import { namesWithPasswords } from '../../store/accounts.node.ts';
 import { rankOf } from '../../store/staff.node.ts';
 import { isDemo } from '../../store/staff-links.node.ts';
-import { protocolOf, type Versioned } from '../../store/studies.ts';
+import { currentProtocol } from '../../store/studies.ts';
 import { RANKS } from '../../store/tables.ts';
 import { isBlinded, milestonesOf } from '../../store/trials.node.ts';
 import type { Protocol } from '../../trial/protocol.ts';
@@ -51,7 +52,7 @@ export const viewerRoutes = [
       const all = await db.selectFrom('studies').select('id').orderBy('id').execute();
       const studies = all
         .filter(({ id }) => rankOf(grants, id))
-        .map(async ({ id }) => ({ id, title: ((await protocolOf(db, id)) as Versioned).protocol.title }));
+        .map(async ({ id }) => ({ id, title: (await currentProtocol(db, id)).protocol.title }));
       return {
         name,
         isAdmin: role === 'admin',
@@ -71,7 +72,7 @@ export const viewerRoutes = [
     returns: studyView,
     handle: async ({ store: { db }, params: { study }, caller, now }) => ({
       id: study,
-      ...((await protocolOf(db, study)) as Versioned),
+      ...(await currentProtocol(db, study)),
       role: caller.role,
       unblinded: caller.unblinded,
       blinded: await isBlinded(db, study, caller),

@@ -3,7 +3,7 @@ import { z } from 'zod';
 import { DAY } from '../../core/time.ts';
 import { type Person, personFrom, phaseAt } from '../../store/participants.ts';
 import { MESSAGE_ONLY } from '../../store/prompts.ts';
-import { protocolOf, type Versioned } from '../../store/studies.ts';
+import { currentProtocol } from '../../store/studies.ts';
 import type { Db } from '../../store/tables.ts';
 import { PHASES } from '../../trial/phases.ts';
 
@@ -86,7 +86,7 @@ function rowsOf(db: Db, study: string, only: string | undefined) {
 
 /** Everyone's, or `only` one person's. */
 export async function standingsOf(db: Db, study: string, now: number, only?: string): Promise<Standing[]> {
-  const current = (await protocolOf(db, study)) as Versioned;
+  const current = await currentProtocol(db, study);
   return (await rowsOf(db, study, only)).map((row) => {
     const person = personFrom(row, current);
     const { id, joined, withdrawn } = person;

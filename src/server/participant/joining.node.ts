@@ -3,7 +3,7 @@ import { isoDate } from '../../core/time.ts';
 import { alongside, locking } from '../../store/locking.ts';
 import { saveRecord } from '../../store/records.ts';
 import { codeHash, hashOf } from '../../store/secrets.node.ts';
-import { protocolOf, type Versioned } from '../../store/studies.ts';
+import { currentProtocol } from '../../store/studies.ts';
 import type { Db, Tables } from '../../store/tables.ts';
 import { newCode } from '../../trial/codes.ts';
 import { clockOf, preferencesAfter, quitDateFault, quitDateOf } from '../../trial/settings.ts';
@@ -74,7 +74,7 @@ async function enrol(
   request: JoinRequest,
   now: number,
 ): Promise<string> {
-  const { protocol } = (await protocolOf(db, study)) as Versioned;
+  const { protocol } = await currentProtocol(db, study);
   if (protocol.eligibility.some(({ id, must_be }) => request.eligibility[id] !== must_be))
     throw new Refusal('not-eligible', 'This study is not open to you. Nothing that you entered was kept.');
   const consent = checkedConsent(request.consent, protocol);
@@ -126,7 +126,7 @@ export const joiningRoutes = [
     async handle({ store: { db }, body, now }) {
       const { study, participant } = await invitationFor(db, body.invitation);
       if (participant) throw used();
-      const { protocol, version } = (await protocolOf(db, study)) as Versioned;
+      const { protocol, version } = await currentProtocol(db, study);
       return { protocol, protocolVersion: version, now: now() };
     },
   }),

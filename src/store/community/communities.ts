@@ -1,4 +1,4 @@
-import { DAY } from '../../core/time.ts';
+import { DAY, WEEK } from '../../core/time.ts';
 import { forForums } from '../locking.ts';
 import type { Db, Tables } from '../tables.ts';
 
@@ -7,7 +7,6 @@ export type CommunityRow = Tables['communities'];
 export const SETTLED = 3;
 export const NO_MODEL = 'none';
 
-const WEEK = 7 * DAY;
 const FIRST_MONDAY = 4 * DAY;
 
 /** Weeks start on Monday, in UTC. */

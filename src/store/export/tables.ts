@@ -147,15 +147,16 @@ export const STUDY_TABLES = {
       yield (await surveysOf(source, person))
         .filter(([{ id }]) => hasFile.has(id))
         .map(([own, { photo = {} }]) => {
+          const answers = new Map(Object.entries(own.answers));
           const labels = PHOTO_LABELS.map((label) => {
             const { item = '', yes = [] } = photo[label] ?? {};
             return [
               label,
-              item in own.answers ? Number(yes.some((value) => value === own.answers[item])) : undefined,
+              answers.has(item) ? Number(yes.some((value) => value === answers.get(item))) : undefined,
             ];
           });
           const file = hasFile.get(own.id) ? photoFile(person.id, own.id) : undefined;
-          const location = own.answers[photo.location ?? '']?.toString();
+          const location = answers.get(photo.location ?? '')?.toString();
           return rowOf(own, { file, location, ...Object.fromEntries(labels) });
         });
     },

@@ -4,7 +4,7 @@ import { type ExpressionBuilder, sql } from 'kysely';
 import { giveWay } from '../../core/giving-way.node.ts';
 import { forPeople } from '../locking.ts';
 import { personFrom } from '../participants.ts';
-import { protocolOf, type Versioned } from '../studies.ts';
+import { currentProtocol, type Versioned } from '../studies.ts';
 import type { Db, Tables } from '../tables.ts';
 import { EMPTY_TALLY, recount, type Tally } from './counting.ts';
 
@@ -92,7 +92,7 @@ export async function refreshTallies(
     )
     .execute();
   if (behind.length === 0) return;
-  const current = (await protocolOf(db, study)) as Versioned;
+  const current = await currentProtocol(db, study);
   for (const [kind, size] of Object.entries(PEOPLE_PER_COMMIT)) {
     const ids = behind.filter(({ counted }) => (counted === null) === (kind === 'first')).map(({ id }) => id);
     const count = kind === 'first' ? ids.length : Math.min(ids.length, most);

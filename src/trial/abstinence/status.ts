@@ -1,5 +1,5 @@
 // Whether one person was abstinent at one follow-up. Only their own word can show it: an empty log never does.
-import { type Clock, DAY } from '../../core/time.ts';
+import { type Clock, WEEK } from '../../core/time.ts';
 import type { FollowUps } from '../intervention.ts';
 
 export type Schedule = Omit<FollowUps, 'survey'>;
@@ -40,8 +40,6 @@ export interface Criteria {
 /** All but the first count as smoking. */
 export const STATUSES = ['abstinent', 'smoking', 'contradicted', 'unverified', 'missing'] as const;
 export type Status = (typeof STATUSES)[number];
-
-const WEEK = 7 * DAY;
 
 export function daysSinceQuit({ clock, quitDay }: Quitter, instant: number): number {
   return clock.day(instant) - Number(quitDay);

@@ -3,7 +3,7 @@ import { type ReactNode, useState } from 'react';
 import { sum } from '../../../../core/numbers.ts';
 import { STATUSES } from '../../../../core/records.ts';
 import { counted, whole } from '../../../../core/text.ts';
-import { DAY } from '../../../../core/time.ts';
+import { DAY, WEEK } from '../../../../core/time.ts';
 import type { Overview } from '../../../../server/community/contract.ts';
 import { Card, Field, formatDate, Table } from '../../kit.ts';
 import { Chart, COLOURS, SERIES } from '../../ui/chart.tsx';
@@ -12,7 +12,6 @@ import { CODES } from './words.ts';
 type Week = Overview['weeks'][number];
 type Unit = 'posts' | 'members';
 
-const WEEK = 7 * DAY;
 const FEWEST_WEEKS = 12;
 const PERIODS = { 'Latest 26 weeks': 26, 'Latest 2 years': 104, 'All time': Number.POSITIVE_INFINITY };
 const LEGEND = [
