@@ -15,7 +15,7 @@ import { CHROMIUM } from './support/browser.ts';
 import { copyOf, folderWith, ROOT, read } from './support/files.ts';
 import { everythingIn, filesUnder, installation } from './support/installation.ts';
 import { eventually, phoneFor, reachPrompt, START, studyFor } from './support/phone.ts';
-import { hasServices, onPostgres } from './support/services.ts';
+import { BACKENDS, hasServices, onPostgres } from './support/services.ts';
 
 const FIXTURES = join(ROOT, 'e2e/fixtures');
 const isWriting = Boolean(process.env.UNLIT_WRITE_FIXTURES);
@@ -87,12 +87,14 @@ describe('databases and backups', () => {
     }
   });
 
-  test('each stored backup is migrated, into SQLite and PostgreSQL', async () => {
-    for (const fixture of stored('database'))
-      for (const { data } of [{ data: newPath() }, ...(hasServices ? [await onPostgres(newPath())] : [])]) {
-        await restore(join(fixture, 'backup.age'), { data, key: join(fixture, 'key.txt') });
-        await expectExport(data, fixture);
-      }
+  test.for(BACKENDS)('each stored backup is migrated into %s', async (backend, { skip }) => {
+    skip(backend === 'postgres' && !hasServices);
+    for (const fixture of stored('database')) {
+      const data = newPath();
+      if (backend === 'postgres') await onPostgres(data);
+      await restore(join(fixture, 'backup.age'), { data, key: join(fixture, 'key.txt') });
+      await expectExport(data, fixture);
+    }
   });
 
   test('a newer database is left as it is, even by a restore', async () => {

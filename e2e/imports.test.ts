@@ -12,3 +12,9 @@ test.each([
   const result = await startNode(['scripts/check-imports.mjs', folderWith({ [file]: code })]).done;
   expect(result).toMatchObject({ code: 1, stderr: expect.stringContaining(message) });
 });
+
+test('the export check names only what nothing uses', async () => {
+  const folder = folderWith({ 'a.ts': 'export const used = 1;\nexport function dead() {}', 'b.ts': 'used;' });
+  const { code, stderr } = await startNode(['scripts/check-exports.mjs', folder]).done;
+  expect([code, stderr.match(/exports \w+/g)]).toEqual([1, ['exports dead']]);
+});

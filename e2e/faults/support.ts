@@ -87,7 +87,7 @@ export const TEXTS = [
   ],
   ...['0001-01-01T00:00', '24:60', '<b>', '=1+1', '{', '[]', '{since}', 'x'.repeat(3000)],
 ];
-export const VALUES = [
+const VALUES = [
   ...TEXTS,
   ...[null, true, false, 0, -1, 0.5, 2 ** 31, 2 ** 53 - 1, -(2 ** 53), 8.7e15, 1e308, -1e308, 5e-324],
   ...[

@@ -34,9 +34,23 @@ export async function activatePosts({ data, study }, model) {
 export function discoursePost(id, text, more = {}) {
   const time = more.created_at ?? '2025-03-03T10:00:00.000Z';
   return {
-    ...{ id, topic_id: id, post_number: 1, post_type: 1, username: 'ann', user_id: 7, version: 1 },
-    ...{ created_at: time, updated_at: time, cooked: `<p>${text}</p>`, raw: text, topic_title: 'Hello' },
-    ...{ topic_archetype: 'regular', hidden: false, user_deleted: false, deleted_at: null, ...more },
+    id,
+    topic_id: id,
+    post_number: 1,
+    post_type: 1,
+    username: 'ann',
+    user_id: 7,
+    version: 1,
+    created_at: time,
+    updated_at: time,
+    cooked: `<p>${text}</p>`,
+    raw: text,
+    topic_title: 'Hello',
+    topic_archetype: 'regular',
+    hidden: false,
+    user_deleted: false,
+    deleted_at: null,
+    ...more,
   };
 }
 

@@ -126,7 +126,10 @@ export async function startPostgres({ durable = false, parent = tmpdir() } = {})
   await start();
   const url = `postgres://unlit:${password}@127.0.0.1:${port}/postgres`;
   return {
-    ...{ url, folder, start, stop },
+    url,
+    folder,
+    start,
+    stop,
     restart: (mode) => stop(mode).then(start),
     freshDatabase: () => createDatabase(url),
     close: () =>
@@ -197,7 +200,7 @@ export async function onPostgres(data, given = {}) {
 }
 
 /** Vitest's global set-up. It returns what stops the shared servers. */
-export function setup() {
+export default function setup() {
   const parent = mkdtempSync(join(tmpdir(), 'unlit-services-'));
   chmodSync(parent, 0o711);
   process.env.UNLIT_TEST_SERVICES = parent;

@@ -10,7 +10,7 @@ function duration(seconds: number): string {
   return seconds < 5400 ? `${Math.round(seconds / 60)} min` : `${(seconds / 3600).toFixed(1)} h`;
 }
 
-export function progressLine(share: number, secondsLeft: number | undefined): string {
+function progressLine(share: number, secondsLeft: number | undefined): string {
   const filled = Math.floor(share * BAR_WIDTH);
   const left = secondsLeft === undefined ? '' : `, about ${duration(secondsLeft)} left`;
   return `[${'#'.repeat(filled)}${'-'.repeat(BAR_WIDTH - filled)}] ${Math.floor(100 * share)}%${left}`;

@@ -5,7 +5,7 @@ export const STANDARD_GRAVITY = 9.80665;
  * Where readings came from. Each differs from the study's units by a factor for each sensor.
  * iOS gives the force on the phone's proof mass, where Android gives the acceleration that causes it.
  */
-export const MOTION_SOURCES = {
+const MOTION_SOURCES = {
   android: { acc: 1, gyro: 1 },
   'android-in-g': { acc: STANDARD_GRAVITY, gyro: 1 },
   'core-motion': { acc: -STANDARD_GRAVITY, gyro: 1 },

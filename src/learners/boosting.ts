@@ -11,7 +11,7 @@ export interface BoostingSettings extends TreeSettings {
   rowShare: number;
 }
 
-export const BOOSTING_DEFAULTS: BoostingSettings = {
+const BOOSTING_DEFAULTS: BoostingSettings = {
   depth: 6,
   leafWeight: 2,
   ridge: 5,

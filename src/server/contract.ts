@@ -31,7 +31,7 @@ export const joinRequest = z.object({
 
 export const recoverRequest = z.object({ recoveryCode: code, deviceToken });
 
-export const MODEL_KINDS = ['backbone', 'photos', 'sensors'] as const;
+const MODEL_KINDS = ['backbone', 'photos', 'sensors'] as const;
 
 export const participantState = z.object({
   /** The server's clock, which prompts follow. */

@@ -19,7 +19,7 @@ export const figures = z.object({
 });
 
 /** The gist of an evaluation. The whole of it is in the model's folder. */
-export const evaluationGist = z.object({
+const evaluationGist = z.object({
   /** `beats`, `mixed`, `does-not-beat` or `too-few-people`. */
   outcome: z.string(),
   headline: z.string(),

@@ -7,7 +7,7 @@ function rootOf({ folder }: Store): string {
   return resolve(folder, 'scratch');
 }
 
-export function isRunning(pid: number): boolean {
+function isRunning(pid: number): boolean {
   try {
     return process.kill(pid, 0);
   } catch {

@@ -7,8 +7,8 @@ import { HOUR, zoneNamed } from '../core/time.ts';
 import { answers, slug } from './items.ts';
 import { timeOfDay } from './protocol.ts';
 
-export const MOST_RECORDS = 200;
-export const MOST_READINGS = 20_000;
+const MOST_RECORDS = 200;
+const MOST_READINGS = 20_000;
 export const PAUSES = ['busy', 'driving'] as const;
 
 function isZone(name: string): boolean {
@@ -19,7 +19,7 @@ function isZone(name: string): boolean {
   }
 }
 
-export const recordId = z.uuid();
+const recordId = z.uuid();
 export const instant = z
   .int()
   .min(0)

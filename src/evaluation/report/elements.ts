@@ -12,7 +12,7 @@ export function paragraph(text: Content): Html {
   return html`<p>${text}</p>`;
 }
 
-export function list(items: readonly Content[]): Html {
+function list(items: readonly Content[]): Html {
   return html`<ul>${items.map((item) => html`<li>${item}</li>`)}</ul>`;
 }
 

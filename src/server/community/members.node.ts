@@ -49,8 +49,11 @@ async function guessAbout(
 ): Promise<MemberDetail['guess']> {
   const recent = (await latestPosts(db, study, author, RECENT_POSTS)).map(
     ({ id, time, title, text, status, label }) => ({
-      ...{ id, time, excerpt: excerptOf([title, text], 300) },
-      ...{ status: label ?? status, isLabel: label !== null },
+      id,
+      time,
+      excerpt: excerptOf([title, text], 300),
+      status: label ?? status,
+      isLabel: label !== null,
     }),
   );
   return { stage, attempts: JSON.parse(attempts), recent };

@@ -101,8 +101,13 @@ export const uploadRoutes = [
         await db
           .insertInto('forum_imports')
           .values({
-            ...{ id: params.import, study, created: now(), actor: caller.name, state: 'waiting' },
-            ...{ files: JSON.stringify(files), settings: JSON.stringify(body) },
+            id: params.import,
+            study,
+            created: now(),
+            actor: caller.name,
+            state: 'waiting',
+            files: JSON.stringify(files),
+            settings: JSON.stringify(body),
           })
           .execute();
         await noteChange(db, study);

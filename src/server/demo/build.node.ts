@@ -174,7 +174,10 @@ export async function buildDemo(
         now,
         recoveryCode: codes.get(id) as string,
         residents: town.residents.map(({ index, quitter, id, token, hasSensors, seen }) => ({
-          ...{ index, id, token, hasSensors },
+          index,
+          id,
+          token,
+          hasSensors,
           firstDay: quitter.person.days[0],
           seen: [...seen].slice(-10),
         })),

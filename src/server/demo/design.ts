@@ -6,8 +6,12 @@ import type { Protocol } from '../../trial/protocol.ts';
 
 export const STUDY = 'demo';
 export const SIMULATION = simulateOptions.parse({
-  ...{ people: 32, baselineDays: 3, afterDays: 91 },
-  ...{ controlArm: true, riskRatio: 0.4, strength: 0.85 },
+  people: 32,
+  baselineDays: 3,
+  afterDays: 91,
+  controlArm: true,
+  riskRatio: 0.4,
+  strength: 0.85,
 });
 
 /** The first so many people record motion all day, and take photos. */

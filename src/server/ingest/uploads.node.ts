@@ -20,7 +20,7 @@ async function isKnown(db: Db, participant: string, id: string): Promise<boolean
 }
 
 /** So that staff can see a phone in trouble. The record itself stays on the phone. */
-export async function noteRejection(
+async function noteRejection(
   db: Db,
   participant: string,
   id: string,

@@ -32,7 +32,11 @@ export async function alertsOf(db: Db, study: string, participant?: string): Pro
       .flatMap(({ baseline, surveys }) => (survey === 'baseline' ? baseline : (surveys[survey]?.items ?? [])))
       .find((own) => own.id === row.item);
     return {
-      ...{ participant, id, time, acknowledged, acknowledgedBy: row.acknowledged_by },
+      participant,
+      id,
+      time,
+      acknowledged,
+      acknowledgedBy: row.acknowledged_by,
       question: item?.question ?? row.item,
       answer: answerText(item, JSON.parse(row.answer)),
       notify: JSON.parse(row.notify),

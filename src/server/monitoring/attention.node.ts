@@ -7,7 +7,7 @@ import { completion, completionOf, RECENT_DAYS, recentFrom, totalFrom } from './
 import { type Standing, standing } from './standing.node.ts';
 
 /** The most pressing first. */
-export const CONCERNS = ['lapses', 'silent', 'push', 'rejected', 'sensors'] as const;
+const CONCERNS = ['lapses', 'silent', 'push', 'rejected', 'sensors'] as const;
 export type ConcernKind = (typeof CONCERNS)[number];
 
 const REPEATED_LAPSES = 3;

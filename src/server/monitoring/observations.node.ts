@@ -62,7 +62,10 @@ export async function observationsOf(
   return {
     observations: rows.map((row) => viewOf(row, person)),
     corrections: corrections.map(({ time, actor, reason, removed, former }) => ({
-      ...{ time, actor, reason, removed: removed === 1 },
+      time,
+      actor,
+      reason,
+      removed: removed === 1,
       former: viewOf(JSON.parse(former), person),
     })),
   };

@@ -47,7 +47,14 @@ export const overviewRoute = route({
     const tally = (await talliesOf(db, study, now, id))(id);
     return {
       ...personRowOf(standing, tally, now),
-      ...{ now, timezone, wakes, sleeps, quitDate, withdrawn, prompts, consent: consent.kinds },
+      now,
+      timezone,
+      wakes,
+      sleeps,
+      quitDate,
+      withdrawn,
+      prompts,
+      consent: consent.kinds,
       days: dayCountsOf(person, tally, now),
       surveys: surveyCompletionOf(await protocolsOf(db, study), [{ person, tally }], now),
       alerts: await alertsOf(db, study, id),

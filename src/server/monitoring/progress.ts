@@ -22,7 +22,7 @@ export const dayCounts = z.object({
 export type DayCounts = z.output<typeof dayCounts>;
 
 /** Where their local today is in a tally's lists. */
-export function todayIndex({ clock, startDate }: Person, now: number): number {
+function todayIndex({ clock, startDate }: Person, now: number): number {
   return clock.day(now) - dayOf(startDate);
 }
 

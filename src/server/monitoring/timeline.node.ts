@@ -73,7 +73,9 @@ async function pointsOf(week: Week): Promise<Timeline['points']> {
       helped: helped === null ? null : helped === 1,
     };
     return {
-      ...{ time, risk, threshold },
+      time,
+      risk,
+      threshold,
       reasons: reasons.filter(({ cue }) => !blinded || !TELLING_CUES.includes(cue)).map((own) => own.text),
       // The control arm is marked only where the person would otherwise have been randomised.
       randomised: reason === null || (reason === 'control_arm' && !showsAssignments),
@@ -109,19 +111,20 @@ async function surveysOf(week: Week): Promise<Timeline['surveys']> {
       .filter(({ id }) => Object.hasOwn(answers, id))
       .map((item) => ({ question: item.question, answer: answerText(item, answers[item.id]) }));
     return {
-      ...{ time, title, status: 'answered' as const, prompted: prompt !== undefined },
+      time,
+      title,
+      status: 'answered' as const,
+      prompted: prompt !== undefined,
       delivery: deliveries.get(prompt ?? '') ?? null,
       answers: hidden.has(survey) ? null : given,
     };
   };
   const unanswered = (prompt: Tables['prompts']) => ({
-    ...{
-      time: prompt.due,
-      status: statusOf(prompt, now),
-      prompted: true,
-      delivery: prompt.delivery,
-      answers: [],
-    },
+    time: prompt.due,
+    status: statusOf(prompt, now),
+    prompted: true,
+    delivery: prompt.delivery,
+    answers: [],
     title:
       protocols.findLast(({ surveys }) => surveys[prompt.survey])?.surveys[prompt.survey].title ??
       prompt.survey,

@@ -19,15 +19,13 @@ export async function raiseAlerts(
     await db
       .insertInto('alerts')
       .values({
-        ...{
-          participant: person.id,
-          id: `${id}/${item}`,
-          study: person.study,
-          time,
-          survey,
-          item,
-          pushed: 0,
-        },
+        participant: person.id,
+        id: `${id}/${item}`,
+        study: person.study,
+        time,
+        survey,
+        item,
+        pushed: 0,
         answer: JSON.stringify(answers[item]),
         notify: JSON.stringify([...notify]),
       })

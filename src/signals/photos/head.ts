@@ -10,7 +10,7 @@ import { type Context, initialWeights, type Network, type Weights } from '../../
 import type { Runtime, Session, Values } from '../../neural/runtime.ts';
 import { concat, reshape, transpose } from '../../neural/shapes.ts';
 
-export const HEAD_BATCH = 50;
+const HEAD_BATCH = 50;
 /** The embedding has length about 1; the hidden layer learns best from a longer one. */
 const EMBEDDING_GAIN = 8;
 

@@ -24,7 +24,7 @@ export interface OutputTuning {
   heldOutAuc: number;
 }
 
-export const UNTUNED: OutputTuning = { slope: 1, intercept: 0, personalVariance: 2, heldOutAuc: Number.NaN };
+const UNTUNED: OutputTuning = { slope: 1, intercept: 0, personalVariance: 2, heldOutAuc: Number.NaN };
 
 export function sightOf(
   { logOdds, embedding }: Omit<Scored, 'rows'>,

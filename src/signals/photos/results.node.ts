@@ -14,7 +14,7 @@ import type { Tested } from './predictions.node.ts';
 export const OVERSAMPLED =
   'Smoking risks are relative to how the photos were sampled: a photo at each cigarette makes smoking far more common than it is in life.';
 
-export const OUTPUT_PHRASES: Record<PhotoLabel, string> = {
+const OUTPUT_PHRASES: Record<PhotoLabel, string> = {
   smoking: 'smoking',
   craving: 'craving',
   permitted: 'whether smoking is permitted',

@@ -51,7 +51,7 @@ export function isOwnRate(term: Term): boolean {
 }
 
 /** A term is used if all of its sources are. */
-export function sourcesOf(term: Term): Source[] {
+function sourcesOf(term: Term): Source[] {
   if (term.kind === 'stream') return [term.name];
   if (term.kind !== 'circumstance') return term.kind === 'departure' ? ['surveys', 'history'] : ['surveys'];
   if (term.name === 'usual_place') return ['surveys', 'history'];

@@ -20,7 +20,9 @@ export function aids(random: Random): Answers {
 
 export function baselineOf({ age, sex, cigarettesPerDay }: Person, random: Random): Answers {
   return {
-    ...{ age, sex, ...aids(random) },
+    age,
+    sex,
+    ...aids(random),
     cigarettes_per_day: Math.round(cigarettesPerDay),
     minutes_to_first: random.pick([5, 20, 45, 90]),
     pack_price: 16,

@@ -72,12 +72,10 @@ export function simulatedTrial(
         : [],
     );
   const personRow = ({ settings, baseline }: Quitter, index: number): Row => ({
-    ...{
-      timezone: settings.timezone,
-      quit_date: settings.quitDate,
-      wakes: settings.wakes,
-      sleeps: settings.sleeps,
-    },
+    timezone: settings.timezone,
+    quit_date: settings.quitDate,
+    wakes: settings.wakes,
+    sleeps: settings.sleeps,
     ...(simulation.controlArm && { arm: armOf(index) }),
     hsi: heavinessOfSmoking(baseline),
     ...answerColumns(protocol.baseline, baseline),

@@ -16,7 +16,7 @@ export const header = z.object({
 });
 
 /** Of a table's lines or a file's bytes. */
-export const seal = z.strictObject({ count, sha256: z.string() });
+const seal = z.strictObject({ count, sha256: z.string() });
 
 export const marker = z.union([
   z.strictObject({ table: z.string(), columns: z.array(z.string()) }),

@@ -6,8 +6,14 @@ import type { ExportTable, Row } from './tables.ts';
 function rowOf({ id, time, entered, actor, value, body }: Tables['observations']): Row {
   const { serious, ...details } = JSON.parse(body);
   return {
-    ...{ ...details, id, time: isoTime(time), received: isoTime(entered), entered_by: actor },
-    ...{ ppm: value, amount: value, serious: Number(serious) },
+    ...details,
+    id,
+    time: isoTime(time),
+    received: isoTime(entered),
+    entered_by: actor,
+    ppm: value,
+    amount: value,
+    serious: Number(serious),
   };
 }
 

@@ -23,7 +23,9 @@ function peopleSheet(name: string, table: ExportTable, source: Source, people: r
   // Features are matched to their photo by its id.
   const columns = [...(name === 'photo_features' ? [] : ['participant']), ...columnsIn(table, source)];
   return {
-    ...{ file: table.file, about: TABLE_MEANINGS[name][0], columns },
+    file: table.file,
+    about: TABLE_MEANINGS[name][0],
+    columns,
     entries: entriesOf(name, columns, source.protocols),
     async *rows() {
       for (const person of people)
@@ -38,7 +40,9 @@ function peopleSheet(name: string, table: ExportTable, source: Source, people: r
 
 function forumSheet(name: string, table: CommunityTable, { db, study }: Source, now: number): Sheet {
   return {
-    ...{ file: table.file, about: TABLE_MEANINGS[name][0], columns: Object.keys(table.columns) },
+    file: table.file,
+    about: TABLE_MEANINGS[name][0],
+    columns: Object.keys(table.columns),
     entries: Object.entries(table.columns).map(([column, meaning]) =>
       ['time', 'joined'].includes(column)
         ? { column, meaning, type: 'time', unit: 'UTC' }

@@ -79,7 +79,11 @@ export class Queue {
       if (!lost.signal.aborted) await say();
     };
     const held: Held<Data> = {
-      ...{ id, data, attempt, lost: lost.signal, progress: 0 },
+      id,
+      data,
+      attempt,
+      lost: lost.signal,
+      progress: 0,
       complete: (output) => end(() => this.#boss.complete(name, id, output)),
       fail: (cause) => end(() => this.#boss.fail(name, id, { cause })),
       drop: () => end(() => this.#boss.deleteJob(name, id)),
@@ -106,9 +110,14 @@ export async function openQueue(url: string, role: Role, lease = DEFAULT_LEASE):
   const { default: Boss } = await import('pg-boss');
   const connection = { max: 3, keepAlive: true, connectionTimeoutMillis: 10 * SECOND, query_timeout: MINUTE };
   const boss = new Boss({
-    ...{ ...connection, connectionString: url, application_name: `unlit ${role}` },
-    ...{ migrate: role !== 'client', schedule: false, supervise: false },
-    ...{ archiveCompletedAfterSeconds: 3600, deleteAfterDays: 1 },
+    ...connection,
+    connectionString: url,
+    application_name: `unlit ${role}`,
+    migrate: role !== 'client',
+    schedule: false,
+    supervise: false,
+    archiveCompletedAfterSeconds: 3600,
+    deleteAfterDays: 1,
   });
   // A lost connection fails its query and is replaced. Unheard, the event would end the process.
   boss.on('error', () => undefined);

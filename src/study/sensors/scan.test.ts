@@ -96,7 +96,9 @@ test('a file large enough for threads is read whole, and a bad row in it is foun
 test('every reader gives the same arrivals, and only when asked', async () => {
   const rows = (zone) =>
     ['10:05:00', '10:05:00', '', '11:00:30'].map((received, light) => ({
-      ...{ participant: 'a', time: `2025-05-01T10:00:0${light}Z`, light },
+      participant: 'a',
+      time: `2025-05-01T10:00:0${light}Z`,
+      light,
       received: received && `2025-05-01T${received}${zone}`,
     }));
   const csv = (zone) => [Object.keys(rows(zone)[0]), ...rows(zone).map(Object.values)].join('\n');

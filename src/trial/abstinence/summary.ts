@@ -51,7 +51,7 @@ export interface AbstinenceSummary {
 }
 
 /** The one arm of a study that has none. */
-export const EVERYONE = 'all';
+const EVERYONE = 'all';
 
 function hasAnswered(person: Quitter, day: number, schedule: Schedule): boolean {
   return person.answers.some((own) => followUpOf(own, person, schedule) === day);

@@ -36,7 +36,7 @@ export function withInterval(analysis: Scaled, { estimate, lower, upper }: Estim
   return `${middle} (${low} to ${high})`;
 }
 
-export function outcomeLevel({ scale }: Scaled, mean: number): string {
+function outcomeLevel({ scale }: Scaled, mean: number): string {
   return scale === 'difference' ? figure(mean) : `${fixed(100 * mean, 1)}%`;
 }
 

@@ -24,7 +24,7 @@ export interface Scenario {
 }
 
 /** The highest rate that a person can have without a prompt, so that theirs with one is still a chance. */
-export function ceilingOf({ effect, effectSpread }: Scenario): number {
+function ceilingOf({ effect, effectSpread }: Scenario): number {
   return 1 / Math.max(1, effect + effectSpread);
 }
 

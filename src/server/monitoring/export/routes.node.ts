@@ -29,8 +29,13 @@ const catalogue = z.object({
       about: z.string(),
       entries: z.array(
         z.object({
-          ...{ column: z.string(), type: z.enum(COLUMN_TYPES), meaning: z.string() },
-          ...{ unit: text, values: text, survey: text, protocol_versions: text },
+          column: z.string(),
+          type: z.enum(COLUMN_TYPES),
+          meaning: z.string(),
+          unit: text,
+          values: text,
+          survey: text,
+          protocol_versions: text,
         }),
       ),
     }),

@@ -22,7 +22,7 @@ export const NEWLINE = 10;
 const ROUNDED = /^\d([.,]\d{1,5})?E\+\d+$/;
 
 /** No row of such a file can be trusted, so the import stops. */
-export class LostTimes extends UnlitError {}
+class LostTimes extends UnlitError {}
 
 export function stemOf(member: Member): string {
   return nameOf(member).replace(/\.\w+$/, '');

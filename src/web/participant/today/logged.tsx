@@ -7,7 +7,7 @@ import { show } from '../ui/route.ts';
 import { useSession } from '../ui/session.ts';
 import { TaskButton } from '../ui/task.tsx';
 
-export const EVENT_NAMES: Record<EventKind, string> = {
+const EVENT_NAMES: Record<EventKind, string> = {
   smoke: 'Cigarette',
   lapse: 'Slip',
   craving: 'Craving',

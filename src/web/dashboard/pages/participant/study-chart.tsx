@@ -37,7 +37,9 @@ export function StudyChart({
         { label: 'The week shown below', colour: 'var(--info-tint)' },
       ]}
       options={(width) => ({
-        ...{ height: 130, marginLeft: 30, marginRight: 10 },
+        height: 130,
+        marginLeft: 30,
+        marginRight: 10,
         x: { type: 'utc', domain: [days.first, end].map(dateOf), ticks: Math.min(7, width / 110) },
         y: { label: null, domain: [0, most], ticks: 2, tickSize: 0 },
         marks: [
@@ -54,7 +56,12 @@ export function StudyChart({
             { ...span, y: most, fill: COLOURS.rule, inset: 0.5 },
           ),
           rectY(rows, {
-            ...{ ...span, y: 'smoked', fill: COLOURS.danger, insetLeft: 0.5, insetRight: 0.5, tip: 'x' },
+            ...span,
+            y: 'smoked',
+            fill: COLOURS.danger,
+            insetLeft: 0.5,
+            insetRight: 0.5,
+            tip: 'x',
             title: ({ day, smoked, isSilent }) =>
               `${formatDay(day)}: ${isSilent ? 'no report' : `${smoked} logged`}`,
           }),

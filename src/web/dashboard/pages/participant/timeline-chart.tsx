@@ -17,13 +17,11 @@ export function formatWeekday(wall: number | Date): string {
 /** A hollow mark is a survey that was not answered, or a randomisation with no message to show. */
 function marksOf({ events, surveys, points, showsAssignments }: Timeline) {
   const mark = (entry: Entry, lane: keyof typeof LANES, isFilled = true, size = 4) => ({
-    ...{
-      x: new Date(entry.wall),
-      lane,
-      size,
-      stroke: LANES[lane],
-      fill: isFilled ? LANES[lane] : COLOURS.card,
-    },
+    x: new Date(entry.wall),
+    lane,
+    size,
+    stroke: LANES[lane],
+    fill: isFilled ? LANES[lane] : COLOURS.card,
     title: [`${formatTime(entry.wall, 'UTC')} ${entry.what}`, ...entry.details].join('\n'),
   });
   const lanes = { smoke: 'Smoked', lapse: 'Smoked', craving: 'Cravings', asked_for_help: 'Support' } as const;
@@ -74,7 +72,10 @@ export function TimelineChart({
             { label: 'Threshold', colour: COLOURS.soft },
           ]}
           options={() => ({
-            ...{ ...frame, height: 150, marginTop: 8, marginBottom: 8 },
+            ...frame,
+            height: 150,
+            marginTop: 8,
+            marginBottom: 8,
             x: { ...x, axis: null },
             y: { label: null, zero: true, nice: true, ticks: 3, tickFormat: '%', tickSize: 0 },
             marks: [
@@ -90,7 +91,11 @@ export function TimelineChart({
                 strokeDasharray: '4 3',
               }),
               lineY(risks, {
-                ...{ x: 'x', y: 'risk', stroke: SERIES[0], tip: 'x', marker: days === 1 ? 'dot' : undefined },
+                x: 'x',
+                y: 'risk',
+                stroke: SERIES[0],
+                tip: 'x',
+                marker: days === 1 ? 'dot' : undefined,
                 title: ({ x, risk }) =>
                   `${formatWeekday(x)} ${formatTime(Number(x), 'UTC')}: ${percent(risk)}`,
               }),
@@ -101,9 +106,12 @@ export function TimelineChart({
       <Chart
         alt={`${counted(events.length, 'logged event')} and ${counted(surveys.length, 'survey')}, listed below`}
         options={(width) => ({
-          ...{ ...frame, height: 36 + 30 * lanes.length, marginTop: 4 },
+          ...frame,
+          height: 36 + 30 * lanes.length,
+          marginTop: 4,
           x: {
-            ...{ ...x, ticks },
+            ...x,
+            ticks,
             tickFormat: (date: Date) =>
               days === 1 ? formatTime(Number(date), 'UTC') : formatWeekday(date).slice(width < 480 ? 4 : 0),
           },

@@ -32,7 +32,10 @@ export interface Day {
 export function dayFor(protocol: Protocol, { phase, date, wakes, sleeps, zone }: DayChoice): Day {
   const [day, clock] = [dayOf(date), new Clock(zoneNamed(zone))];
   const person = {
-    ...{ clock, wakes, sleeps, seed: 1 },
+    clock,
+    wakes,
+    sleeps,
+    seed: 1,
     startDate: isoDate(phase === 'baseline' ? day : day - protocol.baseline_days),
     quitDate: isoDate(phase === 'after_quit' ? day : day + protocol.baseline_days),
   };

@@ -33,7 +33,10 @@ export function useDraft(source: ProtocolSource): Draft {
   const [lastValid, setLastValid] = useState(study.protocol);
   if (checked.protocol && checked.protocol !== lastValid) setLastValid(checked.protocol);
   return {
-    ...{ text, basedOn, checked, lastValid },
+    text,
+    basedOn,
+    checked,
+    lastValid,
     isEdited: own !== null,
     generation: discards + basedOn,
     edit(next) {

@@ -55,7 +55,11 @@ export function SurveyCompletionCard({ people, surveys }: Today): ReactNode {
               gridY({ ticks: 2 }),
               ruleY([0]),
               lineY(shares, {
-                ...{ x: 'x', y: 'y', stroke: SERIES[0], strokeWidth: 2, tip: true },
+                x: 'x',
+                y: 'y',
+                stroke: SERIES[0],
+                strokeWidth: 2,
+                tip: true,
                 title: ({ day, y }) => `${formatDay(day)}: ${percent(y)}`,
               }),
               dot([last], { x: 'x', y: 'y', fill: SERIES[0] }),
