@@ -12,10 +12,6 @@ export function paragraph(text: Content): Html {
   return html`<p>${text}</p>`;
 }
 
-function list(items: readonly Content[]): Html {
-  return html`<ul>${items.map((item) => html`<li>${item}</li>`)}</ul>`;
-}
-
 /** The first cell of each row is its heading. `prose` cells wrap and align left. */
 export function table(
   caption: string,
