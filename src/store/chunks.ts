@@ -18,7 +18,7 @@ export interface Burst {
  * Little-endian words: a bit for each of `CHANNELS` that is present, the offsets, and then each of those
  * channels as floats with NaN for a gap. Units are converted here, and nowhere later.
  */
-function packed({ source, offsets, channels }: Burst): Uint8Array {
+export function packed({ source, offsets, channels }: Burst): Uint8Array {
   const present = CHANNELS.filter((name) => channels[name]);
   const view = new DataView(new ArrayBuffer(4 * (1 + offsets.length * (1 + present.length))));
   view.setInt32(

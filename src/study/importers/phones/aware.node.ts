@@ -3,7 +3,14 @@ import { UnlitError } from '../../../core/errors.ts';
 import type { Sensor } from '../../../core/records.ts';
 import { MINUTE, SECOND, zoneNamed } from '../../../core/time.ts';
 import type { Member } from '../archive/member.node.ts';
-import type { Gathering, Platform, Stream, Timed } from './gathering.node.ts';
+import {
+  DUPLICATE,
+  type Gathering,
+  type Platform,
+  type Stream,
+  type Survey,
+  type Timed,
+} from './gathering.node.ts';
 import { sameOnBoth, settleAcceleration } from './phone-kind.node.ts';
 import { readReadings } from './readings.node.ts';
 import { eachRow, instantIn, stemOf, tablesAmong } from './tables.node.ts';
@@ -39,17 +46,23 @@ function questionIn(json: string): string {
 }
 
 /** A row is one question. Those that were queued together and answered in one sitting are one survey. */
-function addSurveys(answers: Answer[], { surveys }: Gathering): void {
-  const open = new Map<string, { shown: number; survey: (typeof surveys)[number] }>();
+function addSurveys(answers: Answer[], gathering: Gathering): void {
+  const open = new Map<string, { shown: number; survey: Survey }>();
   for (const { id, time, shown, trigger, item, answer } of answers.sort((a, b) => a.time - b.time)) {
     const { shown: before = 0, survey } = open.get(id) ?? {};
-    const isAgain = survey?.answers.has(item) && (survey.time < time || survey.answers.get(item) !== answer);
-    if (survey && !isAgain && Math.abs(shown - before) < SECOND && time - survey.time < LONGEST_PAUSE) {
+    if (survey?.answers.get(item) === answer && survey.time === time) gathering.tell(DUPLICATE);
+    else if (
+      survey &&
+      !survey.answers.has(item) &&
+      Math.abs(shown - before) < SECOND &&
+      time - survey.time < LONGEST_PAUSE
+    ) {
       survey.time = time;
       survey.answers.set(item, answer);
     } else {
-      open.set(id, { shown, survey: { id, time, survey: trigger, answers: new Map([[item, answer]]) } });
-      surveys.push(open.get(id)?.survey as (typeof surveys)[number]);
+      const next = { id, time, survey: trigger, answers: new Map([[item, answer]]) };
+      open.set(id, { shown, survey: next });
+      gathering.surveys.push(next);
     }
   }
 }

@@ -36,6 +36,12 @@ export interface Timed {
   time: number;
 }
 
+export interface Survey extends Timed {
+  survey: string;
+  /** By question. */
+  answers: Map<string, string>;
+}
+
 export interface Platform {
   title: string;
   /** What its times count, such as "milliseconds". */
@@ -62,7 +68,7 @@ export class Gathering {
   readonly summary: RecordsSummary = { people: 0, read: {}, converted: [], remarks: {}, written: {} };
   readonly streams: Stream[] = [];
   readonly zones: (Timed & { zone: string })[] = [];
-  readonly surveys: (Timed & { survey: string; answers: Map<string, string> })[] = [];
+  readonly surveys: Survey[] = [];
   readonly events: (Timed & { event: EventKind; level: string })[] = [];
   /** The kinds of phone that the export lists for each id. */
   readonly phones = new Map<string, Set<Phone>>();

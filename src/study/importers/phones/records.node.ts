@@ -1,4 +1,5 @@
 // The small tables: people, zones, surveys and events.
+import { UnlitError } from '../../../core/errors.ts';
 import { isoTime } from '../../../core/time.ts';
 import { columnName } from '../../cells.ts';
 import type { Study } from '../../study.node.ts';
@@ -63,9 +64,17 @@ function whereabouts(
     if (!isTold) for (const change of changes) timezones.push({ ...timed(change), timezone: change.zone });
     if (changes.length === 0 && !hasZone) lacking.push(id);
   }
+  const list = study?.files.tables.participants;
+  if (list && participants.length > 0 && !gathering.options.append)
+    throw new UnlitError(
+      'bad-output',
+      `${someOf(participants.map(({ participant }) => participant))} ${participants.length > 1 ? 'are' : 'is'} not in this table.`,
+      'Say who that is with --participant or --ids, or pass --append to add them.',
+      { file: list },
+    );
   if (lacking.length > 0)
     gathering.note(
-      `The export has no time zone for ${someOf(lacking)}, so their times of day will be UTC’s. Give one in the participants table, or with --timezone.`,
+      `The export has no time zone for ${someOf(lacking)}, so times of day will be in UTC unless --timezone, the participants table or study.yaml gives one.`,
     );
   return { participants, timezones };
 }
