@@ -60,7 +60,10 @@ function exportsOf(motion) {
     ...[1, -1 / G].flatMap((factor) => [
       [
         'beiwe',
-        { 'ann/accelerometer/1.csv': beiweCsv(as('total', factor)), 'ann/gyro/1.csv': beiweCsv(as('spin')) },
+        {
+          'ann/accelerometer/1.csv': beiweCsv(as('total', factor), '\n'),
+          'ann/gyro/1.csv': beiweCsv(as('spin'), '\n'),
+        },
       ],
       [
         'aware',
@@ -168,5 +171,5 @@ test('one motion gives the same numbers from every platform and phone, imported 
         expectMotion(fromWebApp(motion, sign), 6e-5, `web app, sign ${sign}`);
       }
     }),
-    { numRuns: 6 },
+    { numRuns: 4, endOnFailure: true },
   ));

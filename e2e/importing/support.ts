@@ -10,11 +10,11 @@ export const NOON = 1_715_601_600_000;
 
 export const csv = (header, rows, ending = '\n') => `${[header, ...rows].map(String).join('\n')}${ending}`;
 
-export const beiweCsv = (rows) =>
+export const beiweCsv = (rows, ending = '') =>
   csv(
     'timestamp,UTC time,accuracy,x,y,z',
     rows.map(([time, ...xyz]) => [time, new Date(time).toISOString().slice(0, -1), 'unknown', ...xyz]),
-    '',
+    ending,
   );
 
 export const radarCsv = (rows, values = 'value.x,value.y,value.z', id = 'ann') =>

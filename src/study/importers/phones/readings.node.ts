@@ -7,6 +7,7 @@ import { checkedReading } from '../../sensors/batch.ts';
 import type { Member } from '../archive/member.node.ts';
 import { addTo, type Gathering } from './gathering.node.ts';
 import { type NumberLayout, NumberScanner, type Sink } from './number-scanner.node.ts';
+import { PRECISION } from './sensor-lines.ts';
 import { eachRow, instantIn, NEWLINE, tryRow, wholeLines } from './tables.node.ts';
 
 /** The columns of a file of readings. */
@@ -27,7 +28,18 @@ export interface ReadingsKind {
 /** Given a row's id and device, as far as the kind has them. */
 type SinkFor = (keys: string[]) => Sink;
 
-const LONG_NUMBER = /\.\d{6}[^,]*$/;
+/** Some ten lines. */
+const TAIL_BYTES = 1200;
+
+/**
+ * Whether a last line that is not ended stops within its last number. Beiwe ends no file with a line
+ * break, so this goes by that number having far fewer decimals than each of those above it.
+ */
+function seemsCut(line: string, above: string): boolean {
+  const decimalsIn = (text: string): number => /\.(\d*)[^,]*$/.exec(text)?.[1].length ?? 0;
+  const others = above.split('\n').slice(1, -1).map(decimalsIn);
+  return others.length > 0 && decimalsIn(line) < Math.min(Math.log10(PRECISION), Math.min(...others) - 2);
+}
 
 function cellsIn(line: string): string[] {
   return new Papa.Parser({ delimiter: ',', newline: '\n' }).parse(line.trim(), 0, false).data[0] ?? [];
@@ -87,7 +99,7 @@ function plainReader(
 ): (piece: Buffer) => void {
   const scanner = new NumberScanner(layout, sinkFor);
   const time = columnName(kind.time);
-  let [otherLines, endsLong, isCut] = [1, false, false];
+  let [otherLines, above, isCut] = [1, '\n', false];
   function takeLine(line: string): void {
     const cells = cellsIn(line);
     const row = new Row(layout, cells, scanner.lines + ++otherLines);
@@ -102,10 +114,9 @@ function plainReader(
     });
   }
   return (piece) => {
-    const isLong = LONG_NUMBER.test(piece.toString('latin1', Math.max(0, piece.length - 30)));
-    // Beiwe ends no file with a line break, so a missing one proves nothing by itself.
-    isCut = piece.at(-1) !== NEWLINE && endsLong && !isLong && layout.numbers.includes(layout.width - 1);
-    endsLong = isLong;
+    const tail = piece.toString('latin1', Math.max(0, piece.length - TAIL_BYTES));
+    isCut = !tail.endsWith('\n') && layout.numbers.includes(layout.width - 1) && seemsCut(tail, above);
+    above = (above + tail).slice(-TAIL_BYTES);
     const before = scanner.lines;
     if (isCut) takeLine(piece.toString());
     else scanner.scan(piece, takeLine);
