@@ -8,6 +8,7 @@ import * as dashboard from './dashboard.mjs';
 import * as decisions from './decisions.mjs';
 import * as effect from './effect.mjs';
 import { peerVersions, WORK } from './harness.mjs';
+import * as importing from './importing.mjs';
 import * as load from './load.mjs';
 import * as photos from './photos.mjs';
 import * as posts from './posts.mjs';
@@ -26,6 +27,7 @@ const benchmarks = {
   ...camera,
   ...risk,
   ...effect,
+  ...importing,
   ...decisions,
   ...dashboard,
   ...community,
