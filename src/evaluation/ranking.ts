@@ -9,10 +9,10 @@ import { countBelow, type Numbers } from '../core/numbers.ts';
 export interface Ranking {
   /** Where each run's cells end. */
   ends: Int32Array;
+  /** A place in `people`. */
   person: Int32Array;
   count: Float64Array;
-  /** One more than the highest `person`. */
-  people: number;
+  people: number[];
 }
 
 const RUNS = { higher: 0, tied: 1, positive: 2, perLevel: 3 };
@@ -54,42 +54,46 @@ function inRuns(scores: Numbers, labels: Numbers, people?: Numbers): [person: In
 export function rank(scores: Numbers, labels: Numbers, people?: Numbers): Ranking {
   const [person, ends] = inRuns(scores, labels, people);
   const count = new Float64Array(person.length);
-  const latestCell = new Int32Array(person.reduce((most, who) => Math.max(most, who), 0) + 1).fill(-1);
+  const placeOf = new Int32Array(person.reduce((most, who) => Math.max(most, who), 0) + 1).fill(-1);
+  const [met, latestCell]: number[][] = [[], []];
   let cells = 0;
   for (let run = 0, row = 0; run < ends.length; run++) {
     for (const first = cells; row < ends[run]; row++) {
-      const who = person[row];
-      if (latestCell[who] < first) {
-        latestCell[who] = cells;
-        person[cells++] = who;
+      if (placeOf[person[row]] < 0) {
+        placeOf[person[row]] = met.push(person[row]) - 1;
+        latestCell.push(-1);
       }
-      count[latestCell[who]]++;
+      const place = placeOf[person[row]];
+      if (latestCell[place] < first) {
+        latestCell[place] = cells;
+        person[cells++] = place;
+      }
+      count[latestCell[place]]++;
     }
     ends[run] = cells;
   }
-  return { ends, person: person.slice(0, cells), count: count.slice(0, cells), people: latestCell.length };
+  return { ends, person: person.slice(0, cells), count: count.slice(0, cells), people: met };
 }
 
-/** Writes, for each run and then each weighting, the weight of all the cells up to its end. */
-function sweep({ ends, person, count }: Ranking, weightings: Float64Array[], into: Float64Array): void {
-  const [a, b = a, c = a, d = a] = weightings;
-  let totalA = 0;
-  let totalB = 0;
-  let totalC = 0;
-  let totalD = 0;
+/** From each person's weight in each lane, writes the weight in each lane of all the cells up to each run's end. */
+function sweep({ ends, person, count }: Ranking, weights: Float64Array, into: Float64Array): void {
+  let a = 0;
+  let b = 0;
+  let c = 0;
+  let d = 0;
   for (let run = 0, cell = 0; run < ends.length; run++) {
     for (const end = ends[run]; cell < end; cell++) {
-      const who = person[cell];
+      const at = LANES * person[cell];
       const rows = count[cell];
-      totalA += rows * a[who];
-      totalB += rows * b[who];
-      totalC += rows * c[who];
-      totalD += rows * d[who];
+      a += rows * weights[at];
+      b += rows * weights[at + 1];
+      c += rows * weights[at + 2];
+      d += rows * weights[at + 3];
     }
-    into[LANES * run] = totalA;
-    into[LANES * run + 1] = totalB;
-    into[LANES * run + 2] = totalC;
-    into[LANES * run + 3] = totalD;
+    into[LANES * run] = a;
+    into[LANES * run + 1] = b;
+    into[LANES * run + 2] = c;
+    into[LANES * run + 3] = d;
   }
 }
 
@@ -105,7 +109,7 @@ function figuresIn(totals: Float64Array, lane: number): RankingFigures {
     const here = reached - tied;
     misordered += here * ((higher + tied) / 2 - found);
     found += here;
-    precisions += (here * found) / (reached || 1);
+    precisions += (here * found) / Math.max(reached, Number.MIN_VALUE);
   }
   const pairs = found * (totals[last] - found);
   return {
@@ -115,19 +119,27 @@ function figuresIn(totals: Float64Array, lane: number): RankingFigures {
   };
 }
 
-/** Each weighting says how often each person counts. Both figures are NaN without both classes. */
-export function figuresUnder(ranking: Ranking, weightings: readonly Float64Array[]): RankingFigures[] {
-  const totals = new Float64Array(LANES * ranking.ends.length);
-  return weightings.map((_, index) => {
-    if (index % LANES === 0) sweep(ranking, weightings.slice(index, index + LANES), totals);
-    return figuresIn(totals, index % LANES);
-  });
+/** Each weighting says how often each person counts; without one, once. Both figures are NaN without both classes. */
+export function figuresUnder(
+  ranking: Ranking,
+  weightings: readonly (Float64Array | undefined)[],
+): RankingFigures[] {
+  const { people, ends } = ranking;
+  const [weights, totals] = [people, ends].map(({ length }) => new Float64Array(LANES * length));
+  const figures: RankingFigures[] = [];
+  while (figures.length < weightings.length) {
+    const lanes = weightings.slice(figures.length, figures.length + LANES);
+    lanes.forEach((own, lane) => {
+      for (let place = 0; place < people.length; place++)
+        weights[LANES * place + lane] = own ? own[people[place]] : 1;
+    });
+    sweep(ranking, weights, totals);
+    for (let lane = 0; lane < lanes.length; lane++) figures.push(figuresIn(totals, lane));
+  }
+  return figures;
 }
 
-export function figuresOf(
-  ranking: Ranking,
-  weights: Float64Array = new Float64Array(ranking.people).fill(1),
-): RankingFigures {
+export function figuresOf(ranking: Ranking, weights?: Float64Array): RankingFigures {
   return figuresUnder(ranking, [weights])[0];
 }
 

@@ -1,6 +1,6 @@
 // Paragraph vectors as a distributed bag of words (Le and Mikolov, 2014), with negative sampling and
 // the thinning of frequent words of Mikolov et al. (2013).
-import { countBelow, range, sigmoid, sum } from '../core/numbers.ts';
+import { range, sigmoid, sum } from '../core/numbers.ts';
 import { type Random, scramble } from '../core/random.ts';
 
 export interface Doc2Vec {
@@ -36,9 +36,11 @@ class Trainer {
     this.vectors = vectors;
     this.#dimensions = dimensions;
     this.#keepChance = Float64Array.from(counts, (count) => Math.sqrt(frequent / count) + frequent / count);
-    this.#noise = range(NOISE_SLOTS).map((slot) =>
-      countBelow(cumulative, (total * (slot + 0.5)) / NOISE_SLOTS),
-    );
+    this.#noise = new Int32Array(NOISE_SLOTS);
+    for (let slot = 0, word = 0; slot < NOISE_SLOTS; slot++) {
+      while (cumulative[word] < (total * (slot + 0.5)) / NOISE_SLOTS) word++;
+      this.#noise[slot] = word;
+    }
     this.#change = new Float64Array(dimensions);
   }
 

@@ -3,7 +3,7 @@
 import { logit, type Numbers, sigmoid, sum } from '../core/numbers.ts';
 import { BLOCK, CrossProducts } from './cross-products.ts';
 import { type Linear, linearScores } from './logistic.ts';
-import { dot, factorise, solveWith } from './matrix.ts';
+import { addScaled, dot, factorise, solveWith } from './matrix.ts';
 
 export interface Column {
   /** On a scale where 1 is a usual distance from the centre. */
@@ -30,10 +30,10 @@ const TOLERANCE = 0.01;
 
 /** The log loss near some log-odds, as weighted least squares. The last column is the intercept's. */
 interface Quadratic {
-  gram: Float64Array[];
-  moments: Float64Array;
-  /** For each person: their rows' weighted sum of each column, and of the working response. */
-  people: { sums: Float64Array; response: number }[];
+  /** The lower triangle of the columns' weighted products, and then a row of those with the working response. */
+  products: Float64Array[];
+  /** Person by person: their rows' weighted sum of each column, and then of the working response. */
+  people: Float64Array;
 }
 
 interface State {
@@ -57,7 +57,7 @@ function addBlock(
   { all, labels, person }: Data,
   scores: Float64Array,
   from: number,
-  people: Quadratic['people'],
+  people: Float64Array,
 ): void {
   const { width, left, right } = products;
   const to = Math.min(scores.length, from + BLOCK);
@@ -71,21 +71,22 @@ function addBlock(
     }
     left[at + all.length] = curvature * scores[i] + labels[i] - probability;
     if (people.length === 0) continue;
-    const own = people[person[i]];
-    const { sums } = own;
-    for (let j = 0; j < sums.length; j++) sums[j] += left[at + j];
-    own.response += left[at + all.length];
+    const own = person[i] * (all.length + 1);
+    for (let j = 0; j <= all.length; j++) people[own + j] += left[at + j];
   }
   products.add(to - from);
 }
 
+function rowsOf({ sums, width }: CrossProducts, count: number): Float64Array[] {
+  return Array.from({ length: count }, (_, j) => sums.subarray(j * width, j * width + count));
+}
+
 function quadraticAt(scores: Float64Array, data: Data): Quadratic {
   const size = data.all.length;
-  const people = Array.from({ length: data.people }, () => ({ sums: new Float64Array(size), response: 0 }));
+  const people = new Float64Array(data.people * (size + 1));
   const products = new CrossProducts(size + 1, { lowerOnly: true });
   for (let from = 0; from < scores.length; from += BLOCK) addBlock(products, data, scores, from, people);
-  const rowOf = (j: number): Float64Array => products.sums.subarray(j * products.width).subarray(0, size);
-  return { gram: data.all.map((_, j) => rowOf(j)), moments: rowOf(size), people };
+  return { products: rowsOf(products, size + 1), people };
 }
 
 function longestShift(from: Float64Array, to: Float64Array): number {
@@ -94,47 +95,77 @@ function longestShift(from: Float64Array, to: Float64Array): number {
   return longest;
 }
 
+/** The lower triangle of the products of each person's sums, times their factor, over all people. */
+function betweenPeople(people: Float64Array, size: number, factors: Float64Array): Float64Array[] {
+  const products = new CrossProducts(size, { lowerOnly: true });
+  const { width, left, right } = products;
+  for (let first = 0; first < factors.length; first += BLOCK) {
+    const rows = Math.min(BLOCK, factors.length - first);
+    for (let row = 0; row < rows; row++) {
+      for (let j = 0; j < size; j++) {
+        const value = people[(first + row) * size + j];
+        right[row * width + j] = value;
+        left[row * width + j] = value * factors[first + row];
+      }
+    }
+    products.add(rows);
+  }
+  return rowsOf(products, size);
+}
+
+/** Each person's best intercept, given the weights and the variance that their own rows leave it. */
+function interceptsOf(people: Float64Array, weights: Float64Array, leeways: Float64Array): Float64Array {
+  const size = weights.length + 1;
+  return leeways.map((leeway, who) => {
+    let rest = people[who * size + weights.length];
+    for (let j = 0; j < weights.length; j++) rest -= people[who * size + j] * weights[j];
+    return rest * leeway;
+  });
+}
+
+/** A value counts towards its variance as far as the data, and not the prior, settled it: `doubt` is what is left. */
+function revised(values: Numbers, doubt: number, variance: number, usual: number): number {
+  return (dot(values, values) + usual) / (values.length - doubt / variance + 1);
+}
+
 /** The best weights under the state's variances, and the variances that those weights then call for. */
-function improve({ gram, moments, people }: Quadratic, columns: readonly Column[], state: State): State {
-  const last = columns.length;
-  const system = gram.map((row) => row.slice());
-  const target = moments.slice();
+function improve({ products, people }: Quadratic, columns: readonly Column[], state: State): State {
+  const size = columns.length + 1;
+  // People's intercepts are eliminated first, so that the system does not grow with their number.
+  const leeways = state.own.map(
+    (_, who) => 1 / (people[who * (size + 1) + size - 1] + 1 / state.personVariance),
+  );
+  const system = products.map((row) => row.slice(0, size));
+  for (const [j, row] of betweenPeople(people, size + 1, leeways).entries()) addScaled(system[j], -1, row);
+  const target = system.pop() as Float64Array;
   columns.forEach(({ family, expected }, j) => {
     system[j][j] += 1 / state.variances[family];
     target[j] += expected / state.variances[family];
   });
-  // People's intercepts are eliminated first, so that the system does not grow with their number.
-  const precisions = people.map(({ sums }) => sums[last] + 1 / state.personVariance);
-  people.forEach(({ sums, response }, who) => {
-    for (let j = 0; j <= last; j++) {
-      target[j] -= (sums[j] * response) / precisions[who];
-      for (let k = 0; k <= j; k++) system[j][k] -= (sums[j] * sums[k]) / precisions[who];
-    }
-  });
   const factor = factorise(system);
   const weights = solveWith(factor, target);
-  const own = Float64Array.from(
-    people,
-    ({ sums, response }, who) => (response - dot(sums, weights)) / precisions[who],
-  );
+  const own = interceptsOf(people, weights, leeways);
 
-  // A value counts towards its variance as far as the data, and not the prior, settled it.
-  const revised = (values: number[], doubts: number[], variance: number, usual: number): number =>
-    (dot(values, values) + usual) / (values.length - sum(doubts) / variance + 1);
-  const doubtOf = (j: number): number =>
+  const covariance = system.map((_, j) =>
     solveWith(
       factor,
-      target.map((_, k) => Number(k === j)),
-    )[j];
+      target.map((__, k) => Number(k === j)),
+    ),
+  );
   const variances = Object.entries(state.variances).map(([family, variance]) => {
     const members = [...columns.keys()].filter((j) => columns[j].family === family);
     const values = members.map((j) => weights[j] - columns[j].expected);
-    return [family, revised(values, members.map(doubtOf), variance, USUAL_VARIANCE.weight)];
+    const doubt = sum(members.map((j) => covariance[j][j]));
+    return [family, revised(values, doubt, variance, USUAL_VARIANCE.weight)];
   });
-  const doubts = people.map(
-    ({ sums }, who) => (1 + dot(sums, solveWith(factor, sums)) / precisions[who]) / precisions[who],
+  // An intercept's doubt is its leeway, and what the weights' own doubt adds through that person's sums.
+  const reach = betweenPeople(
+    people,
+    size + 1,
+    leeways.map((leeway) => leeway * leeway),
   );
-  const personVariance = revised([...own], doubts, state.personVariance, USUAL_VARIANCE.person);
+  const added = covariance.map((row, j) => 2 * dot(row.subarray(0, j), reach[j]) + row[j] * reach[j][j]);
+  const personVariance = revised(own, sum(leeways) + sum(added), state.personVariance, USUAL_VARIANCE.person);
   return { weights, own, variances: Object.fromEntries(variances), personVariance };
 }
 

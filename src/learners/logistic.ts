@@ -1,5 +1,5 @@
 import { logit, type Numbers, sum } from '../core/numbers.ts';
-import { dot, solvePositive } from './matrix.ts';
+import { addScaled, dot, solvePositive } from './matrix.ts';
 
 export interface Linear {
   weights: number[];
@@ -9,13 +9,16 @@ export interface Linear {
 const MAX_STEPS = 100;
 const TOLERANCE = 1e-9;
 
+function addFour(into: Float64Array, [p, q, r, s]: number[], [a, b, c, d]: Numbers[]): void {
+  for (let i = 0; i < into.length; i++) into[i] = into[i] + p * a[i] + q * b[i] + r * c[i] + s * d[i];
+}
+
 export function linearScores({ weights, intercept }: Linear, columns: readonly Numbers[]): Float64Array {
   const scores = new Float64Array(columns[0].length).fill(intercept);
-  for (let j = 0; j < weights.length; j++) {
-    const weight = weights[j];
-    const column = columns[j];
-    for (let i = 0; i < scores.length; i++) scores[i] += weight * column[i];
-  }
+  let j = 0;
+  // Four columns at a time take a quarter of the writing.
+  for (; j + 4 <= weights.length; j += 4) addFour(scores, weights.slice(j, j + 4), columns.slice(j, j + 4));
+  for (; j < weights.length; j++) addScaled(scores, weights[j], columns[j]);
   return scores;
 }
 

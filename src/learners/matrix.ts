@@ -11,9 +11,8 @@ export function dot(a: ArrayLike<number>, b: ArrayLike<number>): number {
   return total;
 }
 
-/** Adds `times` × `values`, from their place `first` on. */
-export function addScaled(into: Float64Array, times: number, values: Float64Array, first = 0): void {
-  for (let i = 0; i < into.length; i++) into[i] += times * values[first + i];
+export function addScaled(into: Float64Array, times: number, values: ArrayLike<number>): void {
+  for (let i = 0; i < into.length; i++) into[i] += times * values[i];
 }
 
 /** Cholesky's factor, from the lower triangle of a symmetric, positive definite matrix. */

@@ -1,6 +1,6 @@
 import { clamp } from '../../core/numbers.ts';
 import type { ClassWeights } from './cuts.ts';
-import type { SparseRows } from './rows.ts';
+import { type SparseRows, valueAt } from './rows.ts';
 
 /**
  * Nodes in preorder. A leaf is [log-odds]. A branch is [column, threshold, above]: a row at or below
@@ -15,7 +15,18 @@ export function leafOf([negatives, positives]: ClassWeights): [number] {
   return [clamp(logOdds || 0, -MOST_LOG_ODDS, MOST_LOG_ODDS)];
 }
 
+/** With one cell to read, finding it is quicker than spreading out the row. */
+function stumpLogOdds(
+  [[column, threshold = 0], [below], [above]]: DecisionTree,
+  rows: SparseRows,
+): Float64Array {
+  return new Float64Array(rows.count).map((_, row) =>
+    valueAt(rows, row, column) <= threshold ? below : above,
+  );
+}
+
 export function treeLogOdds(tree: DecisionTree, rows: SparseRows): Float64Array {
+  if (tree.length === 3) return stumpLogOdds(tree, rows);
   const { starts, indices, values } = rows;
   const cells = new Float64Array(rows.columns);
   const logOdds = new Float64Array(rows.count);

@@ -81,7 +81,7 @@ export function sideBySide(blocks: readonly SparseRows[]): SparseRows {
 }
 
 export function pickRows(rows: SparseRows, picked: ArrayLike<number>): SparseRows {
-  const builder = new RowsBuilder();
+  const builder = new RowsBuilder(Math.ceil((rows.indices.length * picked.length) / (rows.count || 1)));
   for (let i = 0; i < picked.length; i++) {
     for (let at = rows.starts[picked[i]]; at < rows.starts[picked[i] + 1]; at++)
       builder.add(rows.indices[at], rows.values[at]);
@@ -115,10 +115,14 @@ export function addRow(rows: SparseRows, row: number, times: number, into: Float
   const end = starts[row + 1];
   let at = starts[row];
   for (; at < end - 3; at += 4) {
-    into[indices[at]] += times * values[at];
-    into[indices[at + 1]] += times * values[at + 1];
-    into[indices[at + 2]] += times * values[at + 2];
-    into[indices[at + 3]] += times * values[at + 3];
+    const a = indices[at];
+    const b = indices[at + 1];
+    const c = indices[at + 2];
+    const d = indices[at + 3];
+    into[a] += times * values[at];
+    into[b] += times * values[at + 1];
+    into[c] += times * values[at + 2];
+    into[d] += times * values[at + 3];
   }
   for (; at < end; at++) into[indices[at]] += times * values[at];
 }

@@ -47,12 +47,16 @@ function cellIn(row: Row, column: string): string | number {
 export class AnswerReader {
   readonly #items: { name: string; numbers: number; words: number; firstWord?: number }[];
 
+  /** Copies of it share a layout. An object that gains its keys one by one is several times the size. */
+  readonly #blank: Cells;
+
   constructor(items: readonly string[]) {
+    this.#blank = Object.fromEntries(items.map((name) => [name, undefined]));
     this.#items = items.map((name) => ({ name, numbers: 0, words: 0 }));
   }
 
   cellsIn(row: Row): Cells {
-    const cells: Cells = {};
+    const cells = { ...this.#blank };
     for (const item of this.#items) {
       const cell = cellIn(row, item.name);
       if (cell === '') continue;

@@ -16,7 +16,7 @@ import {
 /** What memories held of one item. */
 interface AnswerLog {
   /** Each answer's fields in turn, once however many rows it was the newest for. */
-  fields: number[];
+  fields: Float64Array;
   /** For each row, where its answer's fields end; 0 without one. */
   ends: Int32Array;
 }
@@ -31,11 +31,34 @@ export interface Moments {
   latest: Partial<Record<Stream, Latest[Stream][]>>;
 }
 
+const FIELDS = 5;
+
+interface OpenLog extends AnswerLog {
+  last: Answer | undefined;
+  filled: number;
+}
+
+function append(log: OpenLog, answer: Answer): void {
+  if (log.filled === log.fields.length) {
+    const larger = new Float64Array(2 * log.filled);
+    larger.set(log.fields);
+    log.fields = larger;
+  }
+  const { fields, filled } = log;
+  fields[filled] = answer.time;
+  fields[filled + 1] = answer.value;
+  fields[filled + 2] = Number(answer.isCategory);
+  fields[filled + 3] = answer.sum;
+  fields[filled + 4] = answer.count;
+  log.filled += FIELDS;
+  log.last = answer;
+}
+
 export class MomentsBuilder {
   readonly #time: Float64Array;
   readonly #answered: Float64Array;
   readonly #circumstances: Float64Array[];
-  readonly #answers = new Map<string, AnswerLog & { last?: Answer }>();
+  readonly #answers = new Map<string, OpenLog>();
   #count = 0;
 
   constructor(most: number) {
@@ -53,16 +76,19 @@ export class MomentsBuilder {
     for (const item in answers) {
       const answer = answers[item];
       const log = this.#answers.get(item) ?? this.#startLog(item);
-      if (answer !== log.last)
-        log.fields.push(answer.time, answer.value, Number(answer.isCategory), answer.sum, answer.count);
-      log.last = answer;
-      log.ends[row] = log.fields.length;
+      if (answer !== log.last) append(log, answer);
+      log.ends[row] = log.filled;
       this.#answered[row] = Math.max(this.#answered[row], answer.time);
     }
   }
 
-  #startLog(item: string): AnswerLog & { last?: Answer } {
-    const log = { fields: [], ends: new Int32Array(this.#time.length), last: undefined };
+  #startLog(item: string): OpenLog {
+    const log = {
+      fields: new Float64Array(FIELDS),
+      filled: 0,
+      ends: new Int32Array(this.#time.length),
+      last: undefined,
+    };
     this.#answers.set(item, log);
     return log;
   }

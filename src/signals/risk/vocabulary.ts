@@ -29,42 +29,59 @@ export function countAnswers({ facts }: History): AnswerCounts {
   return counts;
 }
 
-function firstPast(levels: readonly { value: number; answers: number }[], skipped: number): number {
+/** One answer to an item, how many people gave it, and how often. */
+interface Level<Answer = number | string> {
+  answer: Answer;
+  people: number;
+  answers: number;
+}
+
+function firstPast(levels: readonly Level<number>[], skipped: number): number {
   let passed = 0;
   let next = 0;
   while (passed <= skipped) passed += levels[next++].answers;
-  return levels[next - 1].value;
+  return levels[next - 1].answer;
 }
 
 function termsOfItem(item: string, people: readonly AnswerCounts[]): Term[] {
   const answering = people.flatMap((counts) => counts.get(item) ?? []);
-  const totals = new Map<number | string, { people: number; answers: number }>();
-  for (const [answer, count] of answering.flatMap((counts) => [...counts])) {
-    const { people: givers = 0, answers = 0 } = totals.get(answer) ?? {};
-    totals.set(answer, { people: givers + 1, answers: answers + count });
-  }
-  const total = sum([...totals.values()].map(({ answers }) => answers));
+  const totals = new Map<number | string, Level>();
+  let total = 0;
+  const add = (count: number, answer: number | string): void => {
+    const given = totals.get(answer);
+    if (given) {
+      given.people++;
+      given.answers += count;
+    } else totals.set(answer, { answer, people: 1, answers: count });
+    total += count;
+  };
+  for (const counts of answering) counts.forEach(add);
   const isCommon = (given: typeof FEWEST): boolean =>
     given.people >= Math.min(FEWEST.people, people.length) && given.answers >= FEWEST.answers;
   if (!isCommon({ people: answering.length, answers: total })) return [];
 
-  const levels = [...totals]
-    .flatMap(([value, { answers }]) => (typeof value === 'number' ? { value, answers } : []))
-    .sort((a, b) => a.value - b.value);
+  const all = [...totals.values()];
+  const levels = all
+    .filter((level): level is Level<number> => typeof level.answer === 'number')
+    .sort((a, b) => a.answer - b.answer);
   const numbers = sum(levels.map(({ answers }) => answers));
   if (numbers > total / 2) {
     const tail = levels.length > MOST_LEVELS ? TAIL * numbers : 0;
     const [low, high] = [levels, levels.toReversed()].map((sorted) => firstPast(sorted, tail));
-    const centre = sum(levels.map(({ value, answers }) => answers * clamp(value, low, high))) / numbers;
+    const centre = sum(levels.map(({ answer, answers }) => answers * clamp(answer, low, high))) / numbers;
     const kinds = low < high ? (['answer', 'departure'] as const) : [];
     return kinds.map((kind) => ({ kind, item, range: [low, high], centre, weight: 0 }));
   }
-  const categories = [...totals]
-    .flatMap(([category, given]) =>
-      typeof category === 'string' && category.length <= LONGEST_CATEGORY && isCommon(given)
-        ? { kind: 'category' as const, item, category, centre: given.answers / total, weight: 0 }
-        : [],
-    )
+  const categories = all
+    .filter((level): level is Level<string> => typeof level.answer === 'string' && isCommon(level))
+    .filter(({ answer }) => answer.length <= LONGEST_CATEGORY)
+    .map(({ answer, answers }) => ({
+      kind: 'category' as const,
+      item,
+      category: answer,
+      centre: answers / total,
+      weight: 0,
+    }))
     .sort((a, b) => (a.category < b.category ? -1 : 1));
   // Where most answers are each person's own words, the item is free text.
   const covered = sum(categories.map(({ centre }) => centre));

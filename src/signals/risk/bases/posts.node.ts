@@ -68,7 +68,8 @@ export const base: Base = {
         const job = {
           dataset,
           crew,
-          heads: 2,
+          // A score needs only the chance of quit.
+          heads: keep ? 2 : 1,
           calibrate: true,
           minAuthors: MIN_AUTHORS,
           tuning: settings,
