@@ -30,63 +30,84 @@ export const FIRST_DAYS = 14;
 /** People round: "a month" may be six weeks. */
 const ROUNDING = 0.2;
 
+/** When the abstinence that a quit post tells of began. */
+function startOf({ time, stated }: Sign): number {
+  return time - (stated?.days ?? 0) * DAY;
+}
+
+/** Whether a quit post tells of a later start than the attempt's, by more than rounding explains. */
+function isRecount(sign: Sign, attempt: Attempt): boolean {
+  const { time, stated, admitsRelapse } = sign;
+  if (!stated) return admitsRelapse === true;
+  const ownSlack = (Math.max(1, stated.unit) + ROUNDING * stated.days) * DAY;
+  const earlierSlack = attempt.isStated ? ROUNDING * (time - attempt.started) : 0;
+  return startOf(sign) - attempt.started > ownSlack + earlierSlack;
+}
+
+function standing(attempts: readonly Attempt[]): Attempt | undefined {
+  const last = attempts.at(-1);
+  return last?.ending ? undefined : last;
+}
+
+function end(attempt: Attempt, ending: Attempt['ending'], endedBy: number | undefined): void {
+  attempt.ending = ending;
+  attempt.endedBy = endedBy;
+}
+
+/** A restart is only inferred. A count that reaches back past it shows that something was misread. */
+function undoRestarts(attempts: Attempt[], sign: Sign): void {
+  const missOf = ({ started }: Attempt): number => Math.abs(startOf(sign) - started);
+  for (;;) {
+    const [before, open] = [attempts.at(-2), standing(attempts)];
+    if (!open || before?.ending !== 'restart') return;
+    if (missOf(before) >= missOf(open) || isRecount(sign, before)) return;
+    attempts.pop();
+    end(before, undefined, undefined);
+    before.lastSeen = open.lastSeen;
+    for (const row of open.rows) before.rows.push(row);
+  }
+}
+
+/** The attempt that a quit post belongs to: the standing one, or a new one. */
+function attemptFor(attempts: Attempt[], sign: Sign): Attempt {
+  if (sign.stated) undoRestarts(attempts, sign);
+  const open = standing(attempts);
+  if (open && !isRecount(sign, open)) return open;
+  if (open) end(open, 'restart', Math.max(startOf(sign), open.lastSeen));
+  const { time } = sign;
+  const fresh = {
+    started: time,
+    isStated: false,
+    lastSeen: time,
+    ending: undefined,
+    endedBy: undefined,
+    rows: [],
+  };
+  attempts.push(fresh);
+  return fresh;
+}
+
 /** `signs` are one author's, in order of time. An unclear post changes nothing. */
 export function attemptsOf(signs: readonly Sign[]): Attempt[] {
   const attempts: Attempt[] = [];
-  let open: Attempt | undefined;
-  // No attempt reaches back past smoking or past the attempt before it, whatever its author counts.
   let lastSmoked = Number.NEGATIVE_INFINITY;
-  const earliest = (): number => Math.max(lastSmoked, attempts.at(-2)?.endedBy ?? lastSmoked);
-  for (const { row, time, status, stated, admitsRelapse } of signs) {
-    if (status === 'unclear') continue;
-    if (status === 'smoking') {
-      if (open) Object.assign(open, { ending: 'relapse', endedBy: time });
-      [open, lastSmoked] = [undefined, time];
-      continue;
+  for (const sign of signs) {
+    if (sign.status === 'smoking') {
+      const open = standing(attempts);
+      if (open) end(open, 'relapse', sign.time);
+      lastSmoked = sign.time;
+    } else if (sign.status === 'quit') {
+      const attempt = attemptFor(attempts, sign);
+      // The first length stated is the shortest, and so the most exact.
+      if (sign.stated && !attempt.isStated) {
+        // No attempt reaches back past smoking or past the attempt before it, whatever its author counts.
+        const earliest = Math.max(lastSmoked, attempts.at(-2)?.endedBy ?? lastSmoked);
+        attempt.started = Math.max(earliest, Math.min(attempt.started, startOf(sign)));
+        attempt.isStated = true;
+      }
+      attempt.lastSeen = sign.time;
+      attempt.rows.push(sign.row);
     }
-    const started = time - (stated?.days ?? 0) * DAY;
-    const isRecount = (attempt: Attempt): boolean => {
-      if (!stated) return admitsRelapse === true;
-      const ownSlack = (Math.max(1, stated.unit) + ROUNDING * stated.days) * DAY;
-      return (
-        started - attempt.started > ownSlack + (attempt.isStated ? ROUNDING * (time - attempt.started) : 0)
-      );
-    };
-    // A restart is only inferred. A count that reaches back past it shows that something was misread.
-    for (
-      let before = attempts.at(-2);
-      open && stated && before?.ending === 'restart';
-      before = attempts.at(-2)
-    ) {
-      if (Math.abs(started - before.started) >= Math.abs(started - open.started) || isRecount(before)) break;
-      attempts.pop();
-      open = Object.assign(before, {
-        ending: undefined,
-        endedBy: undefined,
-        lastSeen: open.lastSeen,
-        rows: [...before.rows, ...open.rows],
-      });
-    }
-    if (open && isRecount(open)) {
-      Object.assign(open, { ending: 'restart', endedBy: Math.max(started, open.lastSeen) });
-      open = undefined;
-    }
-    if (!open) {
-      open = {
-        started: time,
-        isStated: false,
-        lastSeen: time,
-        ending: undefined,
-        endedBy: undefined,
-        rows: [],
-      };
-      attempts.push(open);
-    }
-    // The first length stated is the shortest, and so the most exact.
-    if (stated && !open.isStated)
-      [open.started, open.isStated] = [Math.max(earliest(), Math.min(open.started, started)), true];
-    open.lastSeen = time;
-    open.rows.push(row);
   }
   return attempts;
 }
