@@ -47,6 +47,7 @@ def tests_case():
     return dict(
         paired=[dict(a=a, b=b, t=stats.ttest_rel(a, b).statistic, p=stats.ttest_rel(a, b).pvalue) for a, b in pairs],
         flagged=flagged, labels=labels, weightedF1=metrics.f1_score(labels, flagged, average="weighted"),
+        weightedPrecision=metrics.precision_score(labels, flagged, average="weighted"),
         deviates=deviates, above=stats.norm.sf(deviates),
     )
 

@@ -109,6 +109,7 @@ export const FITTING = [
     ['--no-retrospective', 'read only what existed when it was written'],
     ['--lexicon <file>', 'phrases for another addiction; see unlit lexicon'],
     ['--min-authors <n>', 'learn no word that fewer authors used (default: 5)', number],
+    ['--dimensions <n>', 'of Doc2Vec’s vectors, in model 2 (default: 200)', number],
   ]),
 ];
 

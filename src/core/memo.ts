@@ -1,11 +1,14 @@
-/** Keeps the results for up to `most` texts, and then starts over. Callers share a result, so none may change it. */
-export function memoised<Result>(make: (text: string) => Result, most: number): (text: string) => Result {
-  const known = new Map<string, Result>();
-  return (text) => {
-    if (!known.has(text)) {
+/** Keeps the results for up to `most` keys, and then starts over. Callers share a result, so none may change it. */
+export function memoised<Result, Key = string>(
+  make: (key: Key) => Result,
+  most = Number.POSITIVE_INFINITY,
+): (key: Key) => Result {
+  const known = new Map<Key, Result>();
+  return (key) => {
+    if (!known.has(key)) {
       if (known.size >= most) known.clear();
-      known.set(text, make(text));
+      known.set(key, make(key));
     }
-    return known.get(text) as Result;
+    return known.get(key) as Result;
   };
 }

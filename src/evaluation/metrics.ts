@@ -50,3 +50,13 @@ export function weightedF1(flagged: Numbers, labels: Numbers): number {
   const f1 = (right: number): number => (2 * right) / (2 * right + falseAlarms + missed) || 0;
   return (f1(caught) * (caught + missed) + f1(quiet) * (quiet + falseAlarms)) / labels.length;
 }
+
+/** The same mean of their precision. That of their recall is the accuracy. */
+export function weightedPrecision(flagged: Numbers, labels: Numbers): number {
+  const [quiet, falseAlarms, missed, caught] = confusion(flagged, labels);
+  const precision = (right: number, wrong: number): number => right / (right + wrong) || 0;
+  return (
+    (precision(caught, falseAlarms) * (caught + missed) + precision(quiet, missed) * (quiet + falseAlarms)) /
+    labels.length
+  );
+}

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { normalAbove } from '../core/distributions.ts';
 import reference from './fixtures/tests.json' with { type: 'json' };
-import { weightedF1 } from './metrics.ts';
+import { weightedF1, weightedPrecision } from './metrics.ts';
 import { pairedTest } from './paired-test.ts';
 
 test.each(reference.paired)('the paired t-test matches SciPy: %#', ({ a, b, t, p }) => {
@@ -12,8 +12,9 @@ test('equal folds differ by nothing', () => {
   expect(pairedTest([0.7, 0.8], [0.7, 0.8])).toEqual({ difference: 0, t: 0, p: 1 });
 });
 
-test('weighted F1 matches scikit-learn', () => {
+test('weighted F1 and precision match scikit-learn', () => {
   expect(weightedF1(reference.flagged, reference.labels)).toBeCloseTo(reference.weightedF1, 12);
+  expect(weightedPrecision(reference.flagged, reference.labels)).toBeCloseTo(reference.weightedPrecision, 12);
 });
 
 test('the normal tail matches SciPy, far out too', () => {

@@ -77,6 +77,7 @@ export function evaluate(
         calibrate: !paper,
         minAuthors,
         degree,
+        dimensions: given.dimensions,
         tuning,
         seed,
         keep: false,

@@ -1,16 +1,38 @@
-import { mean, type Rows, standardDeviation, take } from '../../core/numbers.ts';
+import { mean, standardDeviation, take } from '../../core/numbers.ts';
 import { STATUSES } from '../../core/records.ts';
 import { calibrationSlope } from '../../evaluation/calibration.ts';
 import type { Predictions } from '../../evaluation/cross-validate.ts';
-import { thresholdFigures, weightedF1 } from '../../evaluation/metrics.ts';
+import { thresholdFigures, weightedF1, weightedPrecision } from '../../evaluation/metrics.ts';
 import { pairedTest } from '../../evaluation/paired-test.ts';
 import { auc } from '../../evaluation/ranking.ts';
 import type { Fold } from '../../evaluation/splits.ts';
 import type { Summary } from '../../evaluation/summary.ts';
 import { type Chances, statusAt } from './chances.ts';
 import type { Dataset } from './dataset.node.ts';
-import type { ClassFigures, PostFigures, PostMetrics } from './metrics.node.ts';
+import {
+  type ClassFigures,
+  FOLD_MEASURES,
+  type FoldMeasure,
+  type PostFigures,
+  type PostMetrics,
+} from './metrics.node.ts';
 import { LEARNERS } from './models.ts';
+
+const flagged = (risks: Float64Array): Float64Array => risks.map((risk) => Number(risk >= 0.5));
+
+const MEASURES: Record<FoldMeasure, (risks: Float64Array, labels: Float64Array) => number> = {
+  weightedF1: (risks, labels) => weightedF1(flagged(risks), labels),
+  auc,
+  weightedPrecision: (risks, labels) => weightedPrecision(flagged(risks), labels),
+  accuracy: (risks, labels) => thresholdFigures(flagged(risks), labels).accuracy,
+};
+
+function byMeasure<T>(work: (measure: FoldMeasure) => T): Record<FoldMeasure, T> {
+  return Object.fromEntries(FOLD_MEASURES.map((measure) => [measure, work(measure)])) as Record<
+    FoldMeasure,
+    T
+  >;
+}
 
 function spread(values: number[]): PostFigures['byFold']['auc'] {
   const known = values.filter(Number.isFinite);
@@ -26,25 +48,21 @@ export function withPaperMeasures(
 ): Record<string, PostFigures> {
   const entries = Object.entries(figures).map(([name, { alertsPerDay: _, eventsCaught: __, ...own }]) => {
     const risk = predictions.models.get(name)?.risk ?? [];
-    const f1Of = (part: Rows): number =>
-      weightedF1(
-        part.map((row) => Number(risk[row] >= 0.5)),
-        take(positive, part),
-      );
-    const byFold = {
-      weightedF1: spread(folds.map(({ test }) => f1Of(test))),
-      auc: spread(folds.map(({ test }) => auc(take(risk, test), take(positive, test)))),
-    };
-    return [name, { ...own, weightedF1: f1Of(rows), byFold }];
+    const byFold = byMeasure((measure) =>
+      spread(folds.map(({ test }) => MEASURES[measure](take(risk, test), take(positive, test)))),
+    );
+    return [
+      name,
+      { ...own, weightedF1: MEASURES.weightedF1(take(risk, rows), take(positive, rows)), byFold },
+    ];
   });
   const all: Record<string, PostFigures> = Object.fromEntries(entries);
   for (const [name, own] of Object.entries(all)) {
     const first = all[`${LEARNERS.find((learner) => name.startsWith(learner))}-1`];
     if (!first || first === own) continue;
-    own.againstModel1 = {
-      weightedF1: pairedTest(own.byFold.weightedF1.values, first.byFold.weightedF1.values),
-      auc: pairedTest(own.byFold.auc.values, first.byFold.auc.values),
-    };
+    own.againstModel1 = byMeasure((measure) =>
+      pairedTest(own.byFold[measure].values, first.byFold[measure].values),
+    );
   }
   return all;
 }

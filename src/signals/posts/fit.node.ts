@@ -1,4 +1,4 @@
-import { concatRows, type Rows, sum, take } from '../../core/numbers.ts';
+import { filterRows, type Rows, range, sum, take } from '../../core/numbers.ts';
 import type { Progress } from '../../core/progress.ts';
 import { deriveSeed, Random } from '../../core/random.ts';
 import { fitCalibration } from '../../evaluation/calibration.ts';
@@ -33,6 +33,7 @@ export interface Job {
   calibrate: boolean;
   minAuthors: number;
   degree?: number;
+  dimensions?: number;
   tuning: Omit<Tuning, 'epochs'> & { epochs?: number };
   seed: number;
   keep: boolean;
@@ -40,7 +41,7 @@ export interface Job {
 
 interface FittedMember {
   target: HeadScores;
-  /** For every post; NaN but for training posts that a fit had not seen. */
+  /** For each training post; NaN where every fit had seen it. */
   unseen: HeadScores;
   member?: Member;
   onnx?: Uint8Array;
@@ -66,17 +67,22 @@ function innerFolds(train: Rows, count: number, { dataset: { group, positive }, 
   return groupedFolds(train, group, positive, folds, new Random(seed, 'inner', count));
 }
 
-function scattered(parts: HeadScores[], rows: Rows, { dataset, heads }: Job): HeadScores {
-  return Array.from({ length: heads }, (_, head) => {
-    const all = new Float64Array(dataset.positive.length).fill(Number.NaN);
-    for (const [i, value] of parts.flatMap((part) => [...part[head]]).entries()) all[rows[i]] = value;
-    return all;
-  });
+/** Gathers the scores of some folds' test posts into the order of `train`. */
+function gathering(train: Rows, folds: readonly Fold[], heads: number): (parts: HeadScores[]) => HeadScores {
+  const places = new Map(Array.from(train, (row, place) => [row, place]));
+  const tested = folds.map(({ test }) => test.map((row) => places.get(row) as number));
+  return (parts) =>
+    Array.from({ length: heads }, (_, head) => {
+      const all = new Float64Array(train.length).fill(Number.NaN);
+      for (const [fold, own] of tested.entries())
+        for (let i = 0; i < own.length; i++) all[own[i]] = parts[fold][head][i];
+      return all;
+    });
 }
 
 async function fitRecipes(recipes: string[], train: Rows, target: Rows, job: Job): Promise<FittedMember[]> {
   if (recipes.length === 0) return [];
-  const { crew, progress, heads, minAuthors, degree } = job;
+  const { crew, progress, heads, minAuthors, degree, dimensions } = job;
   const inner = job.calibrate ? innerFolds(train, INNER_FOLDS, job) : [];
   const [final, ...trials] = await Promise.all(
     [{ train, test: target }, ...inner].map((fold, index) => {
@@ -89,20 +95,17 @@ async function fitRecipes(recipes: string[], train: Rows, target: Rows, job: Job
         heads,
         minAuthors,
         degree,
+        dimensions,
         seed,
         keep,
       };
       return crew.run('fit', request, cost, progress.reserve(cost));
     }),
   );
-  const rows = concatRows(inner.map(({ test }) => test));
+  const gathered = gathering(train, inner, heads);
   return final.map(({ scores, member }, index) => ({
     target: scores,
-    unseen: scattered(
-      trials.map((trial) => trial[index].scores),
-      rows,
-      job,
-    ),
+    unseen: gathered(trials.map((trial) => trial[index].scores)),
     member,
   }));
 }
@@ -129,7 +132,7 @@ async function fitEncoder(all: Rows, target: Rows, job: Job): Promise<FittedMemb
   return [
     {
       target: scores[0].slice(0, heads),
-      unseen: scattered([scores[1]], test, job),
+      unseen: gathering(all, [{ train, test }], heads)([scores[1]]),
       member: saved && { kind: 'encoder', tokenizer: saved.tokenizer },
       onnx: saved?.onnx,
     },
@@ -164,8 +167,9 @@ export async function fitModels(
       model,
       members.map(({ unseen }) => unseen),
     ).map((logOdds, head) => {
-      const rows = train.filter((row) => !Number.isNaN(logOdds[row]) && targetOf(label[row], head) >= 0);
-      return [take(logOdds, rows), Float64Array.from(rows, (row) => targetOf(label[row], head))] as const;
+      const targets = train.map((row) => targetOf(label[row], head));
+      const known = filterRows(range(train.length), (i) => !Number.isNaN(logOdds[i]) && targets[i] >= 0);
+      return [take(logOdds, known), take(targets, known)] as const;
     });
     const calibration = heldOut.map((own) => calibrationOf(...own, membersOf(model).includes(ENCODER)));
     return { members, calibration, heldOutAuc: auc(...heldOut[0]) };

@@ -1,8 +1,11 @@
-import { logit, type Rows, range, sum } from '../../core/numbers.ts';
+import { memoised } from '../../core/memo.ts';
+import { filterRows, logit, type Rows, range, sum } from '../../core/numbers.ts';
 import { Random } from '../../core/random.ts';
 import { type Classifier, classify } from '../../learners/sparse/classifier.ts';
 import { pickRows, type SparseRows, sideBySide } from '../../learners/sparse/rows.ts';
+import { UNLABELLED } from '../../study/forum.ts';
 import { type Batch, batchOf, type Community } from './community.ts';
+import { perCommunity } from './features/set.ts';
 import { FEATURE_SETS, type SetName } from './features/sets.ts';
 import { RECIPES } from './models.ts';
 
@@ -23,6 +26,7 @@ export interface MemberRequest {
   heads: number;
   minAuthors: number;
   degree?: number;
+  dimensions?: number;
   seed: number;
   /** Whether the fitted members are wanted, or only their scores. */
   keep: boolean;
@@ -33,24 +37,40 @@ export function targetOf(label: number, head: number): number {
   return label < head ? -1 : Number(label === head);
 }
 
-function memoised<Key, Value>(work: (key: Key) => Value): (key: Key) => Value {
-  const known = new Map<Key, Value>();
-  return (key) => {
-    if (!known.has(key)) known.set(key, work(key));
-    return known.get(key) as Value;
-  };
-}
+/** A set that learns nothing gives a labelled post the same row in every fold. */
+const fixedRowsOf = perCommunity((community) =>
+  memoised((set: SetName): ((rows: Rows) => SparseRows) => {
+    const labelled = filterRows(community.order, (row) => community.label[row] !== UNLABELLED);
+    const all = FEATURE_SETS[set].open(null, community)(batchOf(community, labelled));
+    const places = new Map(Array.from(labelled, (row, place) => [row, place]));
+    return (rows) =>
+      pickRows(
+        all,
+        rows.map((row) => places.get(row) as number),
+      );
+  }),
+);
 
 /** Fits every recipe on `train` alone and scores `target`. Recipes share the feature sets they have in common. */
 export function fitMembers(
   community: Community,
-  { recipes, train, target, heads, minAuthors, degree, seed, keep }: MemberRequest,
+  { recipes, train, target, heads, minAuthors, degree, dimensions, seed, keep }: MemberRequest,
   onProgress: (share: number) => void,
 ): { scores: HeadScores; member?: SparseMember }[] {
   const block = memoised((set: SetName) => {
-    const saved = FEATURE_SETS[set].fit({ community, train, minAuthors, random: new Random(seed, set) });
+    const saved = FEATURE_SETS[set].fit({
+      community,
+      train,
+      minAuthors,
+      dimensions,
+      random: new Random(seed, set),
+    });
     const extract = FEATURE_SETS[set].open(saved, community);
-    return { saved, rows: [train, target].map((rows) => extract(batchOf(community, rows))) };
+    const rowsOf = (rows: Rows): SparseRows =>
+      saved === null && rows.every((row) => community.label[row] !== UNLABELLED)
+        ? fixedRowsOf(community)(set)(rows)
+        : extract(batchOf(community, rows));
+    return { saved, rows: [train, target].map(rowsOf) };
   });
   const joined = memoised((sets: SetName[]) =>
     [0, 1].map((side) => sideBySide(sets.map((set) => block(set).rows[side]))),

@@ -1,5 +1,6 @@
 import { counted } from '../../core/text.ts';
 import type { Group } from '../../evaluation/report/tables.ts';
+import { USUAL_DIMENSIONS } from './features/paragraph-vectors.ts';
 import { ENCODER_EPOCHS, ENCODER_FOLDS, INNER_FOLDS } from './fit.node.ts';
 import type { PostMetrics } from './metrics.node.ts';
 import { membersOf, RECIPES } from './models.ts';
@@ -46,7 +47,7 @@ export function methodRows({ settings, models }: PostMetrics): [string, string][
     [
       classic,
       assumed('Features'),
-      'Unigrams are counts of Porter stems. Doc2Vec is a distributed bag of words, trained in each fold. A neighbour counts once for each training post that it is a neighbour of, and half a use is added to both sides of the between-class ratio.',
+      `Unigrams are counts of Porter stems. Doc2Vec is a distributed bag of words in ${settings.dimensions ?? USUAL_DIMENSIONS} dimensions, trained in each fold. A neighbour counts once for each training post that it is a neighbour of, and half a use is added to both sides of the between-class ratio.`,
     ],
     [
       classic,

@@ -5,7 +5,7 @@ import type { ForumSummary } from '../../study/forum.ts';
 import type { Metrics } from '../signal.node.ts';
 import type { EvaluateSettings, Split } from './options.ts';
 
-export const FOLD_MEASURES = ['weightedF1', 'auc'] as const;
+export const FOLD_MEASURES = ['weightedF1', 'auc', 'weightedPrecision', 'accuracy'] as const;
 export type FoldMeasure = (typeof FOLD_MEASURES)[number];
 
 /** "People" are authors or, when split by thread, threads. */

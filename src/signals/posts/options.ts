@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { UnlitError } from '../../core/errors.ts';
 import { flagFor } from '../../core/options.ts';
 import { fitOptions, folds, oneOrMore, runOptions } from '../options.ts';
-import { COLUMNS, ENCODER, LEARNERS, MODELS, membersOf } from './models.ts';
+import { COLUMNS, ENCODER, LEARNERS, MODELS, membersOf, RECIPES } from './models.ts';
 
 export const SPLITS = ['author', 'thread', 'random'] as const;
 export type Split = (typeof SPLITS)[number];
@@ -17,6 +17,8 @@ export const trainOptions = fitOptions.extend({
   lexicon: z.string().min(1).optional(),
   /** A word that fewer authors used is not learned. */
   minAuthors: z.int().min(1).optional(),
+  /** Of Doc2Vec's vectors. */
+  dimensions: z.int().min(2).max(1000).multipleOf(2, 'Use an even number').optional(),
   /** These three are the encoder's. `batch` counts rows of 128 word pieces. */
   backbone: z.string().min(1).default('sentence-transformers/all-MiniLM-L6-v2'),
   batch: z.int().min(1).max(256).default(5),
@@ -67,4 +69,6 @@ export function checkTogether(given: Record<string, unknown>, models: readonly s
   if (idle && !usesEncoder(models)) refuse(idle, 'the encoder', 'encoder');
   if (given.degree !== undefined && !models.some((name) => name.startsWith('svm')))
     refuse('degree', 'the SVM', 'svm');
+  if (given.dimensions !== undefined && !models.some((name) => RECIPES[name]?.sets.includes('doc2vec')))
+    refuse('dimensions', 'Doc2Vec', 'svm-2');
 }

@@ -1,6 +1,6 @@
 import { html } from 'hono/html';
 import { Random } from '../../core/random.ts';
-import { fixed, signed } from '../../core/text.ts';
+import { capitalise, fixed, signed } from '../../core/text.ts';
 import {
   type Content,
   folded,
@@ -22,7 +22,13 @@ const LEARNER_TITLES: Record<LearnerName, string> = {
   'boosted-stumps': 'AdaBoost, stumps',
   'boosted-c45': 'AdaBoost, C4.5',
 };
-const MEASURE_TITLES: Record<FoldMeasure, string> = { weightedF1: 'Weighted F1', auc: 'AUC' };
+const MEASURE_TITLES: Record<FoldMeasure, string> = {
+  weightedF1: 'weighted F1',
+  auc: 'AUC',
+  weightedPrecision: 'weighted precision',
+  accuracy: 'accuracy, which is also weighted recall',
+};
+const TABLED: FoldMeasure[] = ['weightedF1', 'auc'];
 const NUMBERED = ['1', '2', '3', '4', '5'];
 const ALONE = ['domain', 'author', 'thread'];
 const STEMS_SHOWN = 15;
@@ -106,10 +112,10 @@ function neighbourTable({ community, rows }: Dataset, { settings }: PostMetrics)
 
 export function paperSections(metrics: PostMetrics, dataset: Dataset): (Html | undefined)[] {
   const means = (columns: string[], what: string): (Html | undefined)[] =>
-    FOLD_MEASURES.map((measure) =>
+    TABLED.map((measure) =>
       grid(
         metrics,
-        `${MEASURE_TITLES[measure]} ${what}: mean over folds (standard deviation)`,
+        `${capitalise(MEASURE_TITLES[measure])} ${what}: mean over folds (standard deviation)`,
         columns,
         meanCell(measure),
       ),
@@ -125,7 +131,7 @@ export function paperSections(metrics: PostMetrics, dataset: Dataset): (Html | u
       'Gain over model 1',
       'Paired t-tests over folds, as in the paper. Folds share training posts and there are many tests, so these p-values are too small.',
       FOLD_MEASURES.map((measure) =>
-        grid(metrics, `Gain in ${measure === 'auc' ? 'AUC' : 'weighted F1'}`, NUMBERED, testCell(measure)),
+        grid(metrics, `Gain in ${MEASURE_TITLES[measure]}`, NUMBERED, testCell(measure)),
       ),
     ),
     gridSection('Each feature set alone', 'Without the post’s unigrams.', means(ALONE, 'of each set')),

@@ -82,6 +82,7 @@ export function train(
       heads: 2,
       calibrate: true,
       minAuthors,
+      dimensions: settings.dimensions,
       tuning: { epochs, batch, learningRate },
       seed,
       keep: true,

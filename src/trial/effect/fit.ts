@@ -155,11 +155,11 @@ export function testOf(
   return { estimate, se, p: estimate === 0 ? 1 : studentBeyond(estimate / se, degrees) };
 }
 
-const criticalFor = memoised((degrees) => studentCritical(ALPHA, Number(degrees)), 100);
+const criticalFor = memoised((degrees: number) => studentCritical(ALPHA, degrees), 100);
 
 export function estimateOf(fitted: Fit, weights: Numbers): Estimate {
   const { estimate, se, p } = testOf(fitted, weights);
-  const reach = se * criticalFor(String(fitted.degrees));
+  const reach = se * criticalFor(fitted.degrees);
   return { estimate, se, lower: estimate - reach, upper: estimate + reach, p };
 }
 

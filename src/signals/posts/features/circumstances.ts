@@ -18,7 +18,9 @@ export const circumstances = featureSet({
     ];
     return (batch) => {
       const rows = sideBySide(parts.map((extract) => extract(batch)));
-      return { ...rows, values: rows.values.map((value) => WEIGHT * Math.log1p(value)) };
+      const { values } = rows;
+      for (let at = 0; at < values.length; at++) values[at] = WEIGHT * Math.log1p(values[at]);
+      return rows;
     };
   },
 });

@@ -1,51 +1,56 @@
 import { z } from 'zod';
+import { memoised } from '../../../core/memo.ts';
+import { sum } from '../../../core/numbers.ts';
 import { RowsBuilder } from '../../../learners/sparse/rows.ts';
-import { type Lexicon, UNITS } from '../text/lexicon.ts';
+import { UNITS } from '../text/lexicon.ts';
 import { numeralOf } from '../text/numerals.ts';
-import { type Spelling, Terms } from '../text/terms.ts';
+import { REMEMBERED_WORDS, type Spelling, Terms } from '../text/terms.ts';
 import { isWord } from '../text/tokens.ts';
-import { featureSet } from './set.ts';
+import { featureSet, perCommunity } from './set.ts';
 import { vocabularyOf } from './vocabulary.ts';
 
-const PIECE_LENGTH = 4;
 /** A term's first character says its family: word or pair, word of a title, or piece of a word. */
 const FAMILIES = ['w', 't', 'p'];
 const FAMILY_LENGTHS = [1, 0.5, 1];
+/** A little more than is usual. */
+const TERMS_A_TOKEN = 3;
 const DAMPED = Float64Array.from({ length: 64 }, (_, count) => 1 + Math.log(count));
 
+/** Each run of four letters. */
 function piecesOf(word: string): string[] {
   const letters = ['_', ...word, '_'];
-  return letters
-    .slice(PIECE_LENGTH - 1)
-    .map((_, start) => `p${letters.slice(start, start + PIECE_LENGTH).join('')}`);
+  return letters.slice(3).map((last, at) => `p${letters[at]}${letters[at + 1]}${letters[at + 2]}${last}`);
 }
 
-function spellingFor(lexicon: Lexicon): Spelling {
+const spellingOf = perCommunity(({ lexicon }): Spelling => {
   const units = new Set(UNITS.flatMap((unit) => lexicon[unit]));
   // "3 weeks" and "five days" are the same pair.
   const general = (word: string): string => ((numeralOf(word)?.form ?? 'article') === 'article' ? word : '0');
   return {
-    terms: (word) => [`w${general(word)}`, ...(isWord(word) && general(word) !== '0' ? piecesOf(word) : [])],
+    terms: memoised(
+      (word) => [`w${general(word)}`, ...(isWord(word) && general(word) !== '0' ? piecesOf(word) : [])],
+      REMEMBERED_WORDS,
+    ),
     inTitle: (word) => [`t${general(word)}`],
     inPair: (word) => (units.has(word) ? 'w00' : `w${general(word)}`),
   };
-}
+});
 
 /** TF-IDF of words, pairs of words and pieces of words, each family scaled to a fixed length. */
 export const grams = featureSet({
   saved: z.object({ terms: z.array(z.string()), weights: z.array(z.number()) }),
   fit({ community, train, minAuthors }) {
-    const { terms, posts } = vocabularyOf(community, train, spellingFor(community.lexicon), minAuthors);
+    const { terms, posts } = vocabularyOf(community, train, spellingOf(community), minAuthors);
     return { terms, weights: posts.map((count) => 1 + Math.log((1 + train.length) / (1 + count))) };
   },
-  open(saved, { words, lexicon }) {
-    const counter = new Terms(words, spellingFor(lexicon), { vocabulary: saved.terms });
+  open(saved, community) {
+    const counter = new Terms(community.words, spellingOf(community), { vocabulary: saved.terms });
     const family = Uint8Array.from(saved.terms, (term) => FAMILIES.indexOf(term[0]));
     const weights = Float64Array.from(saved.weights);
     const values = new Float64Array(weights.length);
     const scales = new Float64Array(FAMILIES.length);
     return (batch) => {
-      const builder = new RowsBuilder();
+      const builder = new RowsBuilder(TERMS_A_TOKEN * sum(batch.tokens.map(({ length }) => length)));
       for (const tokens of batch.tokens) {
         const { size, terms, counts } = counter.count(tokens);
         scales.fill(0);

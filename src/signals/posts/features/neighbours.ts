@@ -41,10 +41,12 @@ export const neighbours = featureSet({
     const [negative, positive] = groups.map((times) => {
       const [holding, uses] = [0, 1].map(() => new Float64Array(vocabulary.length));
       for (const row of rows) {
+        const own = times[place[row]];
+        if (own === 0) continue;
         const { size, terms, counts } = stems.count(tokens[row]);
         for (let i = 0; i < size; i++) {
-          holding[terms[i]] += times[place[row]];
-          uses[terms[i]] += times[place[row]] * counts[terms[i]];
+          holding[terms[i]] += own;
+          uses[terms[i]] += own * counts[terms[i]];
         }
       }
       return { posts: sum(times), holding, uses };

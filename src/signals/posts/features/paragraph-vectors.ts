@@ -5,7 +5,7 @@ import { Terms, WORDS } from '../text/terms.ts';
 import { featureSet } from './set.ts';
 import { vocabularyOf } from './vocabulary.ts';
 
-const DIMENSIONS = 200;
+export const USUAL_DIMENSIONS = 200;
 const MOST_WORDS = 1000;
 
 /** The paper's set 2. Training posts have their vectors inferred too, so that they look like new ones. */
@@ -16,13 +16,13 @@ export const doc2vec = featureSet({
     counts: z.array(z.number()),
     vectors: z.array(z.number()),
   }),
-  fit({ community, train, minAuthors, random }) {
+  fit({ community, train, minAuthors, dimensions = USUAL_DIMENSIONS, random }) {
     const { terms: vocabulary } = vocabularyOf(community, train, WORDS, Math.max(2, minAuthors));
     const words = new Terms(community.words, WORDS, { vocabulary });
     const documents = Array.from(train, (row) =>
       words.sequence(community.tokens[row]).subarray(0, MOST_WORDS),
     );
-    return { vocabulary, ...fitDoc2Vec(documents, vocabulary.length, DIMENSIONS, random) };
+    return { vocabulary, ...fitDoc2Vec(documents, vocabulary.length, dimensions, random) };
   },
   open({ vocabulary, ...model }, community) {
     const words = new Terms(community.words, WORDS, { vocabulary });

@@ -10,6 +10,8 @@ export interface Learning {
   train: Rows;
   /** A word that fewer authors used is not learned. */
   minAuthors: number;
+  /** Of Doc2Vec's vectors. */
+  dimensions?: number;
   random: Random;
 }
 

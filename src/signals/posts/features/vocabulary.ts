@@ -1,8 +1,10 @@
-import { groupRows, type Rows } from '../../../core/numbers.ts';
+import { memoised } from '../../../core/memo.ts';
+import { filterRows, groupRows, type Rows, range } from '../../../core/numbers.ts';
 import { NOBODY } from '../../../study/forum.ts';
 import type { Community } from '../community.ts';
 import { type Spelling, Terms } from '../text/terms.ts';
 import { namesOf } from './names.ts';
+import { perCommunity } from './set.ts';
 
 export interface Vocabulary {
   /** Sorted, so that no result depends on the order of the posts. */
@@ -10,6 +12,11 @@ export interface Vocabulary {
   /** How many of the posts hold each. */
   posts: number[];
 }
+
+/** One for all of a community's folds, which then spell each word once. It only numbers terms, so nothing leaks. */
+const countersOf = perCommunity((community) =>
+  memoised((spelling: Spelling) => new Terms(community.words, spelling, { hidden: namesOf(community) })),
+);
 
 /**
  * The terms that at least `minAuthors` authors used in `rows`, without authors' names. Posts with no
@@ -21,7 +28,7 @@ export function vocabularyOf(
   spelling: Spelling,
   minAuthors: number,
 ): Vocabulary {
-  const terms = new Terms(community.words, spelling, { hidden: namesOf(community) });
+  const terms = countersOf(community)(spelling);
   const [voices, posts, lastVoice]: number[][] = [[], [], []];
   for (const [voice, own] of groupRows(
     rows,
@@ -29,8 +36,10 @@ export function vocabularyOf(
   )) {
     for (const row of own) {
       const found = terms.count(community.tokens[row]);
-      for (let term = posts.length; term < terms.names.length; term++) {
-        [voices[term], posts[term], lastVoice[term]] = [0, 0, NOBODY - 1];
+      while (posts.length < terms.names.length) {
+        voices.push(0);
+        posts.push(0);
+        lastVoice.push(NOBODY - 1);
       }
       for (let i = 0; i < found.size; i++) {
         const term = found.terms[i];
@@ -41,8 +50,8 @@ export function vocabularyOf(
     }
   }
   const { names } = terms;
-  const kept = [...voices.keys()]
-    .filter((term) => voices[term] >= minAuthors)
-    .sort((a, b) => (names[a] < names[b] ? -1 : 1));
+  const kept = [...filterRows(range(voices.length), (term) => voices[term] >= minAuthors)].sort((a, b) =>
+    names[a] < names[b] ? -1 : 1,
+  );
   return { terms: kept.map((term) => names[term]), posts: kept.map((term) => posts[term]) };
 }

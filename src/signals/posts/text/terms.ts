@@ -1,3 +1,4 @@
+import { memoised } from '../../../core/memo.ts';
 import { PairTable } from '../../../core/pair-table.ts';
 import { stem } from './porter.ts';
 import { STOP_WORDS } from './stop-words.ts';
@@ -12,8 +13,14 @@ export interface Spelling {
   inPair?(word: string): string;
 }
 
+/** Every fold spells the same words again, so a costly spelling remembers this many. */
+export const REMEMBERED_WORDS = 30_000;
+
 export const STEMS: Spelling = {
-  terms: (word) => (isWord(word) && !STOP_WORDS.has(word) ? [stem(word) || word] : []),
+  terms: memoised(
+    (word) => (isWord(word) && !STOP_WORDS.has(word) ? [stem(word) || word] : []),
+    REMEMBERED_WORDS,
+  ),
 };
 
 export const WORDS: Spelling = { terms: (word) => (isWord(word) ? [word] : []) };
@@ -45,7 +52,7 @@ export class Terms {
   readonly #spelling: Spelling;
   readonly #hidden: ReadonlySet<string> | undefined;
   readonly #learns: boolean;
-  readonly #numbers: Map<string, number>;
+  readonly #numbers = new Map<string, number>();
   readonly #parts: string[] = [];
   readonly #partNumbers = new Map<string, number>();
   readonly #pairs = new PairTable();
@@ -66,7 +73,6 @@ export class Terms {
     this.#spelling = spelling;
     this.#hidden = hidden;
     this.#learns = !vocabulary;
-    this.#numbers = new Map(this.names.map((name, term) => [name, term]));
     this.#places = new Int32Array(words.length);
     this.#found = {
       size: 0,
@@ -74,8 +80,10 @@ export class Terms {
       counts: new Int32Array(this.names.length),
     };
     this.names.forEach((name, term) => {
-      const [first, second] = name.split(' ');
-      if (second !== undefined) this.#pairs.add(this.#part(first), this.#part(second), term);
+      this.#numbers.set(name, term);
+      const space = name.indexOf(' ');
+      if (space >= 0)
+        this.#pairs.add(this.#part(name.slice(0, space)), this.#part(name.slice(space + 1)), term);
     });
   }
 
@@ -93,19 +101,28 @@ export class Terms {
     return this.#partNumbers.get(text) as number;
   }
 
+  /** Writes the known ones of these terms into `#spelt`, and returns where they end. */
+  #append(from: number, names: readonly string[] = []): number {
+    this.#spelt = withRoom(this.#spelt, from + names.length);
+    let end = from;
+    for (const name of names) {
+      const term = this.#term(name);
+      if (term >= 0) this.#spelt[end++] = term;
+    }
+    return end;
+  }
+
   #spell(number: number): number {
     const word = bare(this.#words[number]);
     const spelling = this.#hidden?.has(word) ? undefined : this.#spelling;
-    const [terms, inTitle] = [spelling?.terms(word), spelling?.inTitle?.(word)].map((names = []) =>
-      names.map((name) => this.#term(name)).filter((term) => term >= 0),
-    );
-    const text = spelling?.inPair?.(word);
-    const part = text === undefined || !(this.#learns || this.#partNumbers.has(text)) ? -1 : this.#part(text);
     const place = this.#speltSize;
-    const end = place + HEADER + terms.length;
-    this.#speltSize = end + inTitle.length;
-    this.#spelt = withRoom(this.#spelt, this.#speltSize);
-    this.#spelt.set([part, end, this.#speltSize, ...terms, ...inTitle], place);
+    const end = this.#append(place + HEADER, spelling?.terms(word));
+    this.#speltSize = this.#append(end, spelling?.inTitle?.(word));
+    const text = spelling?.inPair?.(word);
+    const isPart = text !== undefined && (this.#learns || this.#partNumbers.has(text));
+    this.#spelt[place] = isPart ? this.#part(text) : -1;
+    this.#spelt[place + 1] = end;
+    this.#spelt[place + 2] = this.#speltSize;
     this.#places[number] = place;
     return place;
   }
@@ -142,10 +159,11 @@ export class Terms {
 
   /** Each occurrence in order, for a spelling with neither pairs nor titles. */
   sequence(tokens: Int32Array): Int32Array {
-    const terms = Array.from(tokens).flatMap((token) => {
+    const terms: number[] = [];
+    for (const token of tokens) {
       const place = this.#places[token] || this.#spell(token);
-      return [...this.#spelt.subarray(place + HEADER, this.#spelt[place + 1])];
-    });
-    return Int32Array.from(terms);
+      for (let i = place + HEADER; i < this.#spelt[place + 1]; i++) terms.push(this.#spelt[i]);
+    }
+    return new Int32Array(terms);
   }
 }
