@@ -4,6 +4,7 @@ import Papa from 'papaparse';
 import { beforeAll, describe, expect, test } from 'vitest';
 import {
   abstinentDays,
+  check,
   evaluate,
   predict,
   recommend,
@@ -21,20 +22,20 @@ import { jsonLines, parseJsonLines, post } from './support/posts.ts';
 const BERT = join(ROOT, 'e2e/fixtures/tiny-bert');
 const [study, model] = [folderWith(), folderWith()];
 const forumOf = (posts) => folderWith({ 'posts.jsonl': jsonLines(posts) });
-const chancesOf = ({ stdout }) => parseCsv(stdout).map(({ quit }) => Number(quit));
+const chancesOf = (rows) => rows.map(({ quit }) => Number(quit));
 let posts;
 
 beforeAll(async () => {
   await simulate({ out: study, people: 1, baselineDays: 1, afterDays: 0, photoDays: 0, members: 40 });
   posts = parseJsonLines(read(study, 'posts.jsonl'));
-  await train('posts', study, { out: model });
+  await train('posts', study, { out: model, jobs: 1 });
 });
 
 describe('evaluate', () => {
   const out = folderWith();
   let metrics;
   beforeAll(async () => {
-    expect(await unlit('evaluate', 'posts', study, '--out', out)).toMatchObject({ code: 0 });
+    expect(await unlit('evaluate', 'posts', study, '--out', out, '--folds', '3')).toMatchObject({ code: 0 });
     metrics = JSON.parse(read(out, 'metrics.json'));
   });
 
@@ -80,6 +81,8 @@ describe('evaluate', () => {
       folderWith({ ...others, 'Posts.csv': csv }),
       '--out',
       again,
+      '--folds',
+      '3',
       '--jobs',
       '1',
     );
@@ -93,6 +96,8 @@ describe('evaluate', () => {
     const { models, verdict } = await evaluate('posts', shuffled, {
       model: ['linear', 'svm-5', 'bayes-thread'],
       retrospective: true,
+      folds: 3,
+      jobs: 1,
     });
     for (const { auc } of Object.values(models)) expect(Math.abs(auc - 0.5)).toBeLessThan(0.09);
     expect(verdict.outcome).toBe('does-not-beat');
@@ -104,7 +109,13 @@ describe('evaluate', () => {
       post(`r${i}`, `t${i}`, `b${i}`, i + 1, i % 2 ? 'Congratulations' : 'Sorry'),
     ]);
     const run = (retrospective) =>
-      evaluate('posts', forumOf(threads.flat()), { label: 'Good', split: 'thread', retrospective });
+      evaluate('posts', forumOf(threads.flat()), {
+        label: 'Good',
+        split: 'thread',
+        retrospective,
+        folds: 2,
+        jobs: 1,
+      });
     expect((await run(undefined)).auc).toBe(0.5);
     expect(await run(true)).toMatchObject({ auc: 1, verdict: { outcome: 'beats' } });
   });
@@ -115,15 +126,21 @@ describe('evaluate', () => {
       models,
       settings,
       model: first,
-    } = await evaluate('posts', forumOf(posts.slice(0, 220)), { protocol: 'paper', out: paper });
+    } = await evaluate('posts', forumOf(posts.slice(0, 170)), {
+      protocol: 'paper',
+      out: paper,
+      dimensions: 16,
+      jobs: 1,
+    });
     expect([first, Object.keys(models).length]).toEqual(['boosted-stumps-5', 48]);
-    expect(settings).toMatchObject({ folds: 10, split: 'random', retrospective: true });
+    expect(settings).toMatchObject({ folds: 10, split: 'random', retrospective: true, dimensions: 16 });
     expect(models['svm-3'].auc).toBeCloseTo(models['svm-3'].balancedAccuracy, 10);
     expect(models['svm-2'].auc).toBeGreaterThan(0.6);
     const { byFold, againstModel1 } = models['c45-author'];
     expect(byFold.weightedF1.values).toHaveLength(10);
     expect(againstModel1.auc.difference).toBeCloseTo(byFold.auc.mean - models['c45-1'].byFold.auc.mean, 10);
-    expect(read(paper, 'report.html')).toContain('Tables 3 and 4');
+    expect(byFold.accuracy.mean).toBeCloseTo(models['c45-author'].accuracy, 1);
+    expect(read(paper, 'report.html')).toMatch(/Tables 3 and 4.*Gain in weighted precision/s);
     for (const folder of [paper, out, model]) {
       const { 'predictions.csv': _, ...shared } = contentsOf(folder);
       expect(JSON.stringify(shared)).not.toMatch(/member\d|post\d/);
@@ -139,16 +156,7 @@ describe('evaluate', () => {
 
   test.each([
     [['--model', 'forest'], 2, 'Choose linear, encoder'],
-    [['--epochs', '2'], 2, '--epochs applies only to the encoder'],
     [['--label', 'nothing'], 1, 'There is no column "nothing"'],
-    [['--label', 'text'], 1, 'row 1: '],
-    [['--folds', '500'], 1, 'too few for 500 folds'],
-    [['--model', 'encoder', '--backbone', join(ROOT, 'e2e')], 1, 'tokenizer.json'],
-    [
-      ['--lexicon', join(folderWith({ 'l.yaml': 'drinks: [beer]' }), 'l.yaml')],
-      1,
-      '"drinks" is not a part of a lexicon',
-    ],
   ])('%j is refused', async (flags, code, message) => {
     const folder = join(folderWith(), 'out');
     expect(await unlit('evaluate', 'posts', study, '--out', folder, ...flags)).toMatchObject({
@@ -156,6 +164,27 @@ describe('evaluate', () => {
       stderr: expect.stringContaining(message),
     });
     expect(existsSync(folder)).toBe(false);
+  });
+
+  test.each([
+    ['--epochs applies only to the encoder', { epochs: 2 }, 'usage'],
+    ['--dimensions applies only to Doc2Vec', { dimensions: 100 }, 'usage'],
+    ['Use an even number', { model: 'svm-2', dimensions: 101 }, 'usage'],
+    ['row 1: ', { label: 'text' }, 'bad-input'],
+    ['too few for 500 folds', { folds: 500 }, 'not-enough-data'],
+    ['tokenizer.json', { model: 'encoder', backbone: join(ROOT, 'e2e') }, 'bad-model'],
+    [
+      '"drinks" is not a part of a lexicon',
+      { lexicon: join(folderWith({ 'l.yaml': 'drinks: [beer]' }), 'l.yaml') },
+      'bad-input',
+    ],
+  ])('says: %s', async (message, options, code) => {
+    const out = join(folderWith(), 'out');
+    await expect(evaluate('posts', study, { ...options, out })).rejects.toMatchObject({
+      code,
+      message: expect.stringContaining(message),
+    });
+    expect(existsSync(out)).toBe(false);
   });
 });
 
@@ -219,33 +248,33 @@ describe('predict', () => {
       post('b', 'a', 'bob', 1, 'y'),
       { ...post('a', 'a', 'ann', 0, 'x'), ...change },
     ]);
-    for (const command of [['predict', model], ['check']])
-      expect(await unlit(...command, forum)).toMatchObject({
-        code: 1,
-        stderr: expect.stringContaining(message),
-      });
+    await expect(predict(model, forum)).rejects.toThrow(message);
+    await expect(check(forum)).rejects.toThrow(message);
   });
 
-  test.each(['bayes-3', 'boosted-c45', 'svm-2'])('a saved %s scores unlabelled posts', async (name) => {
-    const out = folderWith();
-    await train('posts', forumOf(posts.slice(0, 250)), { model: name, out });
-    const unseen = posts.slice(250).filter(({ status }) => status);
-    const { rows } = await predict(out, forumOf(unseen.map(({ status: _, ...own }) => own)));
-    expect(
-      pairwiseAuc(
-        rows.map(({ quit }) => quit),
-        unseen.map(({ status }) => Number(status === 'quit')),
-      ),
-    ).toBeGreaterThan(0.65);
-  });
+  test.each([{ model: 'bayes-3' }, { model: 'boosted-c45' }, { model: 'svm-2', dimensions: 24 }])(
+    'a saved $model scores unlabelled posts',
+    async (options) => {
+      const out = folderWith();
+      await train('posts', forumOf(posts.slice(0, 250)), { ...options, out, jobs: 1 });
+      const unseen = posts.slice(250).filter(({ status }) => status);
+      const { rows } = await predict(out, forumOf(unseen.map(({ status: _, ...own }) => own)));
+      expect(
+        pairwiseAuc(
+          rows.map(({ quit }) => quit),
+          unseen.map(({ status }) => Number(status === 'quit')),
+        ),
+      ).toBeGreaterThan(0.65);
+    },
+  );
 
   test('a saved encoder has learned, and scores alike in any number of jobs', async () => {
     const out = folderWith();
     const card = await train('posts', study, {
       model: 'encoder-alone',
       backbone: BERT,
-      epochs: 20,
-      learningRate: 0.003,
+      epochs: 10,
+      learningRate: 0.005,
       out,
     });
     expect(card.notices).toContainEqual(expect.stringContaining('memorise'));
@@ -263,7 +292,7 @@ describe('predict', () => {
     const printed = (await unlit('lexicon')).stdout;
     const lexicon = join(folderWith({ 'l.yaml': printed.replace('- dof', '- AF') }), 'l.yaml');
     const out = folderWith();
-    await train('posts', study, { lexicon, out });
+    await train('posts', study, { lexicon, out, jobs: 1 });
     const forum = forumOf([post('p', 'p', 'ann', 0, 'Great, AF 30', 'quit')]);
     expect((await timelines(out, forum))[0].attempts[0].days).toBe(30);
     expect((await timelines(model, forum))[0].attempts[0].days).toBe(0);
@@ -276,8 +305,8 @@ describe('predict', () => {
   test('a model folder of format 1 still gives its chances', async () => {
     const stored = join(ROOT, 'e2e/fixtures/posts-format-1');
     expectClose(
-      chancesOf(await unlit('predict', stored, join(stored, 'input.jsonl'))),
-      chancesOf({ stdout: read(stored, 'expected.csv') }),
+      chancesOf((await predict(stored, join(stored, 'input.jsonl'))).rows),
+      chancesOf(parseCsv(read(stored, 'expected.csv'))),
       1e-5,
     );
   });
@@ -287,10 +316,7 @@ describe('predict', () => {
       'model.json': (text) =>
         text.replace(/"kind":"linear","weights":\[[^\]]*/, '"kind":"linear","weights":['),
     });
-    expect(await unlit('predict', damaged, study)).toMatchObject({
-      code: 1,
-      stderr: expect.stringContaining('not a usable model'),
-    });
+    await expect(predict(damaged, study)).rejects.toThrow('not a usable model');
   });
 });
 
@@ -334,7 +360,7 @@ describe('timelines and recommendations', () => {
     expect((await unlit('recommend', model, forum, '--author', 'beginner')).stdout).toContain(
       'Coffee got easier',
     );
-    expect((await unlit('recommend', model, forum, '--author', 'Beginner')).stderr).toContain(
+    await expect(recommend(model, forum, { author: 'Beginner' })).rejects.toThrow(
       'Spell them as there: "beginner"',
     );
   });

@@ -5,7 +5,10 @@ import { hasShared, SHARED } from './support/files.ts';
 
 describe.skipIf(!hasShared)('on the public stand-ins', () => {
   test('stopsmoking: the default is accurate and calibrated on new authors', async () => {
-    const { auc, models, data } = await evaluate('posts', join(SHARED, 'studies/stopsmoking'));
+    const { auc, models, data } = await evaluate('posts', join(SHARED, 'studies/stopsmoking'), {
+      folds: 3,
+      jobs: 1,
+    });
     expect(data).toMatchObject({ rows: 1505, people: 1090 + 5 });
     expect(auc).toBeGreaterThan(0.87);
     expect(Math.abs(models.linear.calibrationSlope - 1)).toBeLessThan(0.2);
@@ -16,6 +19,8 @@ describe.skipIf(!hasShared)('on the public stand-ins', () => {
       label: 'answers',
       split: 'thread',
       protocol: 'paper',
+      folds: 6,
+      jobs: 1,
       model: ['boosted-stumps-5', 'boosted-stumps-1'],
     };
     const { againstModel1 } = (await evaluate('posts', join(SHARED, 'studies/qatarliving'), options)).models[

@@ -17,7 +17,7 @@ describe('with four independent sources', () => {
   const out = folderWith();
   let metrics;
   beforeAll(async () => {
-    metrics = await evaluate('risk', riskStudy(riskTables()), { out, folds: 3, epochs: 8 });
+    metrics = await evaluate('risk', riskStudy(riskTables()), { out, folds: 3, epochs: 8, jobs: 1 });
   });
 
   test('the fusion beats each alone and the baselines, and each adds to the rest', () => {
@@ -54,6 +54,7 @@ test('with no signal it stays at chance, though photos are taken at every lapse'
   const { auc, verdict } = await evaluate('risk', study, {
     folds: 3,
     epochs: 2,
+    jobs: 1,
     sources: ['surveys', 'time', 'history', 'sensors', 'photos'],
   });
   expectClose([auc], [0.5], 0.06);
@@ -81,13 +82,13 @@ test('the command trains without a source that it cannot use, and explains its s
 
 test('a trained folder holds its base models and nothing of anyone, and scores new people', async () => {
   const out = folderWith();
-  await train('risk', riskStudy(riskTables({ people: 6, days: 6 })), { out, epochs: 8 });
+  await train('risk', riskStudy(riskTables({ people: 6, days: 6 })), { out, epochs: 8, jobs: 1 });
   const cards = readdirSync(out, { recursive: true }).filter((name) => name.endsWith('.json'));
   expect(cards).toHaveLength(4);
   expect(cards.map((name) => read(out, name)).join()).not.toMatch(/person-\d|author-\d|secret/);
   const others = riskTables({ people: 6, days: 6, seed: 2 });
   const lapses = new Set(others.events.map(([id, time]) => id + isoTime(Date.parse(time) - 3 * MINUTE)));
-  const { rows } = await predict(out, riskStudy(others));
+  const { rows } = await predict(out, riskStudy(others), { jobs: 1 });
   const [risks, labels] = [
     rows.map(({ risk }) => risk),
     rows.map((row) => Number(lapses.has(row.participant + row.time))),
