@@ -12,6 +12,7 @@ import {
   timelines,
   train,
 } from '../src/api/index.node.ts';
+import { memoised } from '../src/core/memo.ts';
 import { Random } from '../src/core/random.ts';
 import { CHROMIUM, inspectReport } from './support/browser.ts';
 import { unlit } from './support/cli.ts';
@@ -120,18 +121,18 @@ describe('evaluate', () => {
     expect(await run(true)).toMatchObject({ auc: 1, verdict: { outcome: 'beats' } });
   });
 
-  test('the paper’s protocol gives every cell of its tables, in a report that names nobody', async () => {
-    const paper = folderWith();
-    const {
-      models,
-      settings,
-      model: first,
-    } = await evaluate('posts', forumOf(posts.slice(0, 170)), {
+  const paper = folderWith();
+  const asInPaper = memoised(() =>
+    evaluate('posts', forumOf(posts.slice(0, 170)), {
       protocol: 'paper',
       out: paper,
       dimensions: 16,
       jobs: 1,
-    });
+    }),
+  );
+
+  test('the paper’s protocol gives every cell of its tables, in a report that names nobody', async () => {
+    const { models, settings, model: first } = await asInPaper();
     expect([first, Object.keys(models).length]).toEqual(['boosted-stumps-5', 48]);
     expect(settings).toMatchObject({ folds: 10, split: 'random', retrospective: true, dimensions: 16 });
     expect(models['svm-3'].auc).toBeCloseTo(models['svm-3'].balancedAccuracy, 10);
@@ -145,7 +146,10 @@ describe('evaluate', () => {
       const { 'predictions.csv': _, ...shared } = contentsOf(folder);
       expect(JSON.stringify(shared)).not.toMatch(/member\d|post\d/);
     }
-    if (!CHROMIUM) return;
+  });
+
+  test.skipIf(!CHROMIUM)('both reports are accessible, fit a phone and fetch nothing', async () => {
+    await asInPaper();
     for (const folder of [paper, out])
       expect(await inspectReport(join(folder, 'report.html'))).toEqual({
         requests: [],

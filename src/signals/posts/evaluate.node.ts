@@ -59,7 +59,7 @@ export function evaluate(
     folds: count = paper ? 10 : 5,
     minAuthors = paper ? 1 : MIN_AUTHORS,
   } = given;
-  const { seed, label, degree, epochs, batch, learningRate, lexicon, backbone: _, ...rest } = given;
+  const { seed, label, degree, epochs, batch, learningRate, lexicon, backbone: _backbone, ...rest } = given;
   return withPostsCrew({ ...hooks, jobs }, async (crew) => {
     const dataset = await loadDataset(path, { ...given, split }, models, hooks);
     const { study, community, rows, retrospective } = dataset;
@@ -90,7 +90,7 @@ export function evaluate(
     const baselines = Object.keys(BASELINE_PHRASES);
     const summary = summarise(examplesOf(dataset), predictions, { rows, baselines, seed, fewRowsEach: true });
     const figures = withPaperMeasures(summary.models, dataset, predictions, folds);
-    const { labelled: __, ...sizes } = summariseForum(community);
+    const { labelled: _labelled, ...sizes } = summariseForum(community);
     const threeWay = heads === 2 ? chances : undefined;
     const metrics: PostMetrics = {
       format: 1,

@@ -46,16 +46,18 @@ export function withPaperMeasures(
   predictions: Predictions,
   folds: readonly Fold[],
 ): Record<string, PostFigures> {
-  const entries = Object.entries(figures).map(([name, { alertsPerDay: _, eventsCaught: __, ...own }]) => {
-    const risk = predictions.models.get(name)?.risk ?? [];
-    const byFold = byMeasure((measure) =>
-      spread(folds.map(({ test }) => MEASURES[measure](take(risk, test), take(positive, test)))),
-    );
-    return [
-      name,
-      { ...own, weightedF1: MEASURES.weightedF1(take(risk, rows), take(positive, rows)), byFold },
-    ];
-  });
+  const entries = Object.entries(figures).map(
+    ([name, { alertsPerDay: _alerts, eventsCaught: _events, ...own }]) => {
+      const risk = predictions.models.get(name)?.risk ?? [];
+      const byFold = byMeasure((measure) =>
+        spread(folds.map(({ test }) => MEASURES[measure](take(risk, test), take(positive, test)))),
+      );
+      return [
+        name,
+        { ...own, weightedF1: MEASURES.weightedF1(take(risk, rows), take(positive, rows)), byFold },
+      ];
+    },
+  );
   const all: Record<string, PostFigures> = Object.fromEntries(entries);
   for (const [name, own] of Object.entries(all)) {
     const first = all[`${LEARNERS.find((learner) => name.startsWith(learner))}-1`];

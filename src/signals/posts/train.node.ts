@@ -33,7 +33,7 @@ export function postsModel(
   model: string,
   settings: Omit<TrainSettings, 'jobs'>,
 ): Trained<PostCard> {
-  const { lexicon: _, backbone: __, minAuthors = MIN_AUTHORS, ...shareable } = settings;
+  const { lexicon: _lexicon, backbone: _backbone, minAuthors = MIN_AUTHORS, ...shareable } = settings;
   const { simulated } = study.settings;
   const card: PostCard = {
     format: MODEL_FORMAT,

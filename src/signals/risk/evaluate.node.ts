@@ -89,7 +89,7 @@ export async function evaluate(
   given: RunHooks,
 ): Promise<{ metrics: RiskMetrics; files: Files }> {
   const settings = parseOptions(evaluateOptions, options);
-  const { jobs: _, backbone: __, ...shareable } = settings;
+  const { jobs: _jobs, backbone: _backbone, ...shareable } = settings;
   const { seed } = settings;
   if (settings.folds && settings.split === 'leave-one-out')
     throw new UnlitError('usage', '--split leave-one-out sets the folds itself.', 'Leave out --folds.');
@@ -113,7 +113,7 @@ export async function evaluate(
     { ...hooks, onProgress: onStacked },
   );
   const sources = sourcesLeft(dataset, leftOut);
-  const views = plans.map((___, plan) => viewOf(dataset, stacked, plan));
+  const views = plans.map((_plan, index) => viewOf(dataset, stacked, index));
   const all = await crossValidate(views, folds, sources, settings, { ...hooks, onProgress: onFused });
 
   const predictions = only(all, (name) => !sources.map(without).includes(name));

@@ -32,7 +32,7 @@ export async function train(
   given: RunHooks,
 ): Promise<Trained<RiskCard>> {
   const settings = parseOptions(trainOptions, options);
-  const { jobs: _, backbone: __, ...shareable } = settings;
+  const { jobs: _jobs, backbone: _backbone, ...shareable } = settings;
   const { seed } = settings;
   const hooks = withoutRepeats(given);
   const dataset = await loadDataset(path, settings, hooks);

@@ -1,12 +1,18 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { folderWith } from '../../../e2e/support/files.ts';
+import { riskStudy, riskTables } from '../../../e2e/support/risk-study.ts';
+import { range } from '../../core/numbers.ts';
 import { Progress } from '../../core/progress.ts';
 import { HOUR, isoTime } from '../../core/time.ts';
 import { labelPoints } from './examples.ts';
 import { plansFor } from './folds.ts';
 import { readHistories } from './history.node.ts';
+import { distancesOf } from './moments.ts';
+import { DAY_ONE_RULE } from './rule.ts';
 import { crossFit } from './stacking.node.ts';
+import { distanceOf, momentOf } from './terms.ts';
+import { walk } from './timeline.ts';
 import { answerTerms, countAnswers } from './vocabulary.ts';
 
 const read = (files, options = {}) => readHistories(folderWith(files), { timezone: 'UTC', ...options }, {});
@@ -81,6 +87,33 @@ test('a label counts late and told smoking, and silence is not abstinence', asyn
   expect([...label]).toEqual([0, 1, 0, 1]);
   expect(flow).toEqual({ points: 7, reporting: 1, silentDay: 2, events: 3 });
   expect(moments.circumstances.smoked_lately[2]).toBe(0);
+});
+
+test('training reads the same distances as a live score does', async () => {
+  const { people, items } = await readHistories(
+    riskStudy(riskTables({ people: 4, days: 2, streams: false })),
+    { points: 'hours' },
+    {},
+  );
+  const { moments, person, time } = labelPoints(
+    people,
+    people.map(() => []),
+    HOUR,
+  );
+  const terms = [...answerTerms(items, people.map(countAnswers)), ...DAY_ONE_RULE.terms];
+  const live = people.flatMap((history, who) =>
+    Array.from(
+      walk(
+        history,
+        time.filter((_, row) => person[row] === who),
+      ),
+      (known) =>
+        terms.map((term) => distanceOf(term, momentOf(known.memory, history.subject, known.time, {}))),
+    ),
+  );
+  expect(new Set(terms.map(({ kind }) => kind)).size).toBe(4);
+  for (const [index, term] of terms.entries())
+    expect([...distancesOf(term, moments, range(time.length))]).toEqual(live.map((row) => row[index]));
 });
 
 test('bookkeeping, free text and rare categories do not become terms', async () => {
