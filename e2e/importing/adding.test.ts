@@ -62,6 +62,13 @@ test('a study’s own tables are respected', async () => {
   await imported('sensor-logger', recording, { out: unlisted });
   expect((await check(unlisted)).people).toBe(2);
 
+  const fromRedcap = folderWith({ 'participants.csv': 'record_id,age,intake_complete\nann,40,2\n' });
+  const { text } = await imported('beiwe', download(2), { out: fromRedcap, append: true });
+  expect(text('participants')).toBe('record_id,age,intake_complete,timezone\nann,40,2,\nx7,,,\n');
+
+  const inG = folderWith({ 'study.yaml': 'table_units: acc=g', 'sensors.csv': 'participant,time,acc_x\n' });
+  await expect(imported('beiwe', download(2), { out: inG, append: true })).rejects.toThrow('acc is in g');
+
   const packed = folderWith({ 'sensors.csv.gz': gzipSync(`participant,time,light\nann,${NOON},1\n`) });
   await expect(imported('sensor-logger', recording, { out: packed, append: true })).rejects.toThrow(
     'Rows cannot be added',

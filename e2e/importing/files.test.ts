@@ -38,6 +38,10 @@ describe('a file that was saved again', () => {
       'as it is': CLEAN,
       'by Excel': `\uFEFF${rounded(CLEAN).replaceAll('\n', '\r\n')}\r\n`,
       'with semicolons and decimal commas': CLEAN.replaceAll(',', ';').replace(/(;-?\d+)\./g, '$1,'),
+      'with separators in its times': CLEAN.replace(
+        /^\d+/gm,
+        (time) => `"${Number(time).toLocaleString('en')}"`,
+      ),
       'by R': `"",${header.replace(/[^,]+/g, '"$&"').replace(' ', '.')}\n${lines.map((line, row) => `"${row}",${line.replace('unknown', '"unknown"')}\n`).join('')}`,
       'with a title and capitals': `Export\n\n${header.toUpperCase()}\n${lines.join('\n')}`,
       'joined to itself, backwards, with gaps': [

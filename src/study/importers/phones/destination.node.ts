@@ -3,7 +3,6 @@ import { existsSync, statSync } from 'node:fs';
 import { basename } from 'node:path';
 import { csvCell } from '../../../core/csv.ts';
 import { UnlitError } from '../../../core/errors.ts';
-import { columnName } from '../../cells.ts';
 import { listFolder } from '../../folder.node.ts';
 import type { Study } from '../../study.node.ts';
 import type { TableName } from '../../tables.ts';
@@ -61,6 +60,21 @@ async function* widened(file: string, added: string[], delimiter: string): Async
   }
 }
 
+/** New rows are in the study's own units, and would be converted a second time. */
+function checkUnits({ units, files, path }: Study, columns: string[]): void {
+  const [quantity, unit] =
+    Object.entries(units).find(
+      ([own, { factor }]) => factor !== 1 && columns.some((name) => name.startsWith(own)),
+    ) ?? [];
+  if (unit)
+    throw new UnlitError(
+      'bad-output',
+      `The study says that its ${quantity} is in ${unit.name}, or has the opposite sign, which the new rows would not.`,
+      'Convert its table with `unlit import table` first, and remove table_units.',
+      { file: files.settings ?? path },
+    );
+}
+
 /** The study's table with at least the columns `wanted`, or else a new one. */
 export async function openForRows(
   study: Study | undefined,
@@ -69,6 +83,7 @@ export async function openForRows(
   mayAppend?: boolean,
 ): Promise<OpenTable> {
   const file = study?.files.tables[name];
+  if (study && name === 'sensors') checkUnits(study, wanted);
   if (!study || !file)
     return {
       file: `${name}.csv`,
@@ -77,9 +92,11 @@ export async function openForRows(
       opening: [`${wanted.map(csvCell).join()}\n`],
     };
   if (!mayAppend) throw inTheWay(file);
-  const { source, decimal } = await study.table(name);
+  const { source, decimal, columns: places } = await study.table(name);
   const { header, headerRow, delimiter } = source;
-  const columns = header.map(columnName);
+  const columns = header.map(() => '');
+  // Where a column has two names, such as REDCap's record_id, the study's own comes last.
+  for (const [column, index] of places) columns[index] = column;
   const takesDecimals = delimiter === ',' && decimal !== ',';
   const isFit =
     name === 'sensors'

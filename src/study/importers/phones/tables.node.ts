@@ -20,6 +20,7 @@ export interface TableKind {
 export const NEWLINE = 10;
 /** How a spreadsheet saves a long number that it showed in short. */
 const ROUNDED = /^\d([.,]\d{1,5})?E\+\d+$/;
+const GROUPED = /^\d{1,3}([\s,.'’]\d{3}){3,}$/;
 
 /** No row of such a file can be trusted, so the import stops. */
 class LostTimes extends UnlitError {}
@@ -67,7 +68,8 @@ export function instantIn(
   tick: number,
   otherwise?: (row: Row) => number | undefined,
 ): number {
-  const text = row.required(columnName(column));
+  const written = row.required(columnName(column));
+  const text = GROUPED.test(written) ? written.replace(/\D/g, '') : written;
   if (ROUNDED.test(text)) {
     const exact = otherwise?.(row);
     if (exact) return exact;
@@ -97,30 +99,39 @@ export function tryRow(row: Row, member: Member, gathering: Gathering, visit: (r
   }
 }
 
+/** The member as a file on disk, which the next call may replace. */
+async function fileOf(member: Member, mend: TableKind['mend'], scratch: string): Promise<string> {
+  const ending = extname(nameOf(member)).toLowerCase();
+  const copy = join(scratch, `table${ending}`);
+  if (mend && ending === '.csv') return saveAs(copy, mended(member, mend));
+  return member.isPlain ? member.path : saveAs(copy, member.bytes());
+}
+
 export async function eachRow(
   member: Member,
   { name, required, mend }: TableKind,
   gathering: Gathering,
   visit: (row: Row) => void,
 ): Promise<void> {
-  const ending = extname(nameOf(member)).toLowerCase();
-  const copy = join(gathering.scratch, `table${ending}`);
-  const file =
-    mend && ending === '.csv'
-      ? await saveAs(copy, mended(member, mend))
-      : member.isPlain
-        ? member.path
-        : await saveAs(copy, member.bytes());
+  const file = await fileOf(member, mend, gathering.scratch);
   const placed = (error: UnlitError): UnlitError => error.at({ file: member.path, row: error.place?.row });
   const spec = { required: required.map(columnName), optional: [] };
-  const table = await openTable(file, spec, { signal: gathering.hooks.signal }).catch((error: UnlitError) =>
-    gathering.skip('skipped, as a file that is not laid out as its name says', placed(error)),
+  const table = await openTable(file, spec, { signal: gathering.hooks.signal, times: [] }).catch(
+    (error: UnlitError) =>
+      gathering.skip('skipped, as a file that is not laid out as its name says', placed(error)),
   );
-  const rows = await table
-    ?.each((row) => tryRow(row, member, gathering, visit))
-    .catch((error: UnlitError) => {
-      throw error.code === 'interrupted' ? error : placed(error);
-    });
+  if (!table) return;
+  let rows = 0;
+  const onAside = (why: string): void => {
+    rows++;
+    gathering.tell(why);
+  };
+  try {
+    for await (const count of table.inBatches((row) => tryRow(row, member, gathering, visit), onAside))
+      rows += count;
+  } catch (error) {
+    throw error instanceof UnlitError && error.place ? placed(error) : error;
+  }
   if (rows === 0) gathering.tell('skipped, as an empty file');
-  addTo(gathering.summary.read, name, rows ?? 0);
+  addTo(gathering.summary.read, name, rows);
 }
