@@ -18,7 +18,6 @@ describe.runIf(process.env.UNLIT_INSTALL === 'full')('installing', () => {
     downloads++;
     socket.on('error', () => {}).end('HTTP/1.1 403 Forbidden\r\n\r\n');
   });
-  let tarball;
 
   async function npm(folder, args, env) {
     const started = performance.now();
@@ -46,27 +45,31 @@ describe.runIf(process.env.UNLIT_INSTALL === 'full')('installing', () => {
     return project;
   }
 
-  beforeAll(async () => {
-    await once(proxy.listen(0, '127.0.0.1'), 'listening');
-    const clone = await freshClone();
-    tarball = join(clone, (await npm(clone, ['pack', '--silent'])).stdout.trim());
-  });
+  beforeAll(() => once(proxy.listen(0, '127.0.0.1'), 'listening'));
   afterAll(() => void proxy.close());
 
-  test('plainly from the tarball, and then again for the native runtime', async () => {
-    const project = await expectPlainInstall(tarball);
-    await npm(project, ['install', tarball], SKIP);
-    expect(await expectCommand(project, UNLIT)).toContain(NATIVE);
+  describe('from a tarball that is packed in a fresh clone', () => {
+    let tarball;
+    beforeAll(async () => {
+      const clone = await freshClone();
+      tarball = join(clone, (await npm(clone, ['pack', '--silent'])).stdout.trim());
+    });
+
+    test('plainly, and then again for the native runtime', async () => {
+      const project = await expectPlainInstall(tarball);
+      await npm(project, ['install', tarball], SKIP);
+      expect(await expectCommand(project, UNLIT)).toContain(NATIVE);
+    });
+
+    test('globally', async () => {
+      const prefix = folderWith();
+      await npm(prefix, ['install', '--global', '--prefix', prefix, tarball], SKIP);
+      expect(await expectCommand(folderWith(), [join(prefix, 'bin/unlit')])).toContain(NATIVE);
+    });
   });
 
   test('plainly from a git URL', async () => {
     await expectPlainInstall('--allow-git=root', `git+${pathToFileURL(await freshClone())}`);
-  });
-
-  test('globally', async () => {
-    const prefix = folderWith();
-    await npm(prefix, ['install', '--global', '--prefix', prefix, tarball], SKIP);
-    expect(await expectCommand(folderWith(), [join(prefix, 'bin/unlit')])).toContain(NATIVE);
   });
 
   test('in a clone, which then runs the command on the native runtime', async () => {
