@@ -17,6 +17,7 @@ import * as routes from './routes.mjs';
 import * as sensors from './sensors.mjs';
 import * as server from './server.mjs';
 import * as sizing from './sizing.mjs';
+import * as startUp from './start-up.mjs';
 import * as training from './training.mjs';
 
 const benchmarks = {
@@ -35,6 +36,7 @@ const benchmarks = {
   ...sizing,
   ...load,
   ...routes,
+  ...startUp,
 };
 const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(benchmarks);
 

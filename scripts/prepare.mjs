@@ -44,6 +44,14 @@ function isInstalled() {
   return isWhole && changedAt('node_modules/.package-lock.json') >= changedAt('package-lock.json');
 }
 
+// To build a git dependency npm starts a second install, which inherits --global and overwrites the first.
+if (process.env._PACOTE_NO_PREPARE_ && process.env.npm_config_global === 'true') {
+  console.error(
+    'npm cannot install Unlit globally from git. Run `npm pack` in a clone, and install that file.',
+  );
+  process.exit(1);
+}
+
 // No dependency needs its install script. The other flags undo what a calling npm may hand down.
 if (!isInstalled())
   await run(

@@ -72,6 +72,19 @@ describe.runIf(process.env.UNLIT_INSTALL === 'full')('installing', () => {
     await expectPlainInstall('--allow-git=root', `git+${pathToFileURL(await freshClone())}`);
   });
 
+  test('globally from a git URL, which npm cannot do, says what to do instead', async () => {
+    const prefix = folderWith();
+    const args = [
+      'install',
+      '--global',
+      '--prefix',
+      prefix,
+      '--allow-git=root',
+      `git+${pathToFileURL(await freshClone())}`,
+    ];
+    await expect(npm(prefix, args, SKIP)).rejects.toThrow('Run `npm pack` in a clone');
+  });
+
   test('in a clone, which then runs the command on the native runtime', async () => {
     const clone = await freshClone();
     await npm(clone, ['install']);
