@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { afterAll, beforeAll, expect, test, vi } from 'vitest';
-import { abstinence, effect } from '../src/api/trial/index.node.ts';
+import { abstinence, effect } from '../src/api/index.node.ts';
 import { DAY, HOUR } from '../src/core/time.ts';
 import { exportStudy } from '../src/server/index.node.ts';
 import { saveRecord } from '../src/store/records.ts';

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { effect } from '../src/api/trial/index.node.ts';
+import { effect } from '../src/api/index.node.ts';
 import { unlit } from './support/cli.ts';
 import { hasShared, read, SHARED } from './support/files.ts';
 import { expectClose } from './support/numbers.ts';

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { abstinence, effect, power } from '../src/api/trial/index.node.ts';
+import { abstinence, effect, power } from '../src/api/index.node.ts';
 import { unlit } from './support/cli.ts';
 import { folderWith, read } from './support/files.ts';
 import { asCsv, trialPoints } from './support/trial-points.ts';

@@ -9,6 +9,8 @@ import { terminalIn } from './shell.ts';
 const RUN_ELSEWHERE = {
   'npm start': 'e2e/demo.test.ts',
   'npm test': '.ci/run',
+  'npm pack': 'e2e/install/sources.test.ts',
+  'ONNXRUNTIME_NODE_INSTALL=skip npm install path/to/unlit-0.1.0.tgz': 'e2e/install/sources.test.ts',
 };
 
 /** A page's `sh` blocks, each with the `text` block that follows it, which is what it prints. */

@@ -35,6 +35,16 @@ test('every chunk loads with only the declared packages', async () => {
   expect(stderr).toBe('');
 });
 
+test('unlit/personal needs nothing but its own chunks, so it runs in a browser', () => {
+  const files = new Set([join(unlit, MANIFEST.exports['./personal'])]);
+  for (const file of files)
+    for (const [, specifier] of read(file).matchAll(/^(?:import|export) [^;]*?"([^"]+)";/gm)) {
+      expect(specifier, file).toMatch(/^\./);
+      files.add(join(dirname(file), specifier));
+    }
+  expect(files.size).toBeGreaterThan(1);
+});
+
 test('without the native runtime the command uses Wasm, and says how to get the other', async () => {
   const said = await expectCommand(project, [join(unlit, MANIFEST.bin.unlit)]);
   expect(said).toMatch(/Wasm.*ONNXRUNTIME_NODE_INSTALL=skip/);
