@@ -3,7 +3,14 @@ import { mkdirSync, readdirSync, symlinkSync } from 'node:fs';
 import { dirname, join, posix } from 'node:path';
 import { beforeAll, expect, test } from 'vitest';
 import { folderWith, ROOT, read } from '../support/files.ts';
-import { expectCommand, expectLibraryAndServer, expectTypes, MANIFEST, run } from './support.ts';
+import {
+  expectChunksToLoad,
+  expectCommand,
+  expectLibraryAndServer,
+  expectTypes,
+  MANIFEST,
+  run,
+} from './support.ts';
 
 const project = folderWith();
 const unlit = join(project, 'node_modules/unlit');
@@ -29,11 +36,7 @@ test('it holds every file that package.json names, and the licences of what is b
     expect(read(unlit, `dist/web/${app}/licences.md`)).toMatch(/## react .*\n\n[^#]*Copyright/);
 });
 
-test('every chunk loads with only the declared packages', async () => {
-  const code = `for (const name of fs.readdirSync('.')) if (name.endsWith('.js')) await import('./' + name);`;
-  const { stderr } = await run(join(unlit, 'dist/chunks'), ['node', '--input-type=module', '-e', code]);
-  expect(stderr).toBe('');
-});
+test('every chunk loads with only the declared packages', () => expectChunksToLoad(project));
 
 test('unlit/personal needs nothing but its own chunks, so it runs in a browser', () => {
   const files = new Set([join(unlit, MANIFEST.exports['./personal'])]);

@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { folderWith, ROOT } from '../support/files.ts';
-import { expectCommand, expectLibraryAndServer, expectTypes, run } from './support.ts';
+import { expectChunksToLoad, expectCommand, expectLibraryAndServer, expectTypes, run } from './support.ts';
 
 const SKIP = { ONNXRUNTIME_NODE_INSTALL: 'skip' };
 const UNLIT = ['npx', '--no', 'unlit'];
@@ -40,6 +40,7 @@ describe.runIf(process.env.UNLIT_INSTALL === 'full')('installing', () => {
     await npm(project, ['install', ...args]);
     // From npm 12 on, the script is not run, so nothing fails and nothing is dropped.
     expect(await expectCommand(project, UNLIT)).toContain(downloads > 0 ? 'ONNX Runtime: Wasm' : NATIVE);
+    await expectChunksToLoad(project);
     await expectLibraryAndServer(project);
     for (const resolution of ['nodenext', 'bundler']) await expectTypes(project, resolution);
     return project;

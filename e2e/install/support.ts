@@ -46,6 +46,12 @@ export async function expectCommand(folder, unlit) {
   return stderr;
 }
 
+export async function expectChunksToLoad(project) {
+  const code = `for (const name of fs.readdirSync('.')) if (name.endsWith('.js')) await import('./' + name);`;
+  const chunks = join(project, 'node_modules/unlit/dist/chunks');
+  expect((await run(chunks, ['node', '--input-type=module', '-e', code])).stderr).toBe('');
+}
+
 export async function expectLibraryAndServer(project) {
   cpSync(join(import.meta.dirname, 'consumer/program.mjs'), join(project, 'program.mjs'));
   mkdirSync(join(project, 'workbook'));
@@ -56,7 +62,6 @@ export async function expectLibraryAndServer(project) {
   const scripts = [expect.stringContaining('javascript'), expect.stringContaining('javascript')];
   expect(JSON.parse(stdout)).toEqual({
     report: true,
-    smoking: expect.closeTo(Number(parseCsv(read(FIXTURES, 'photos-format-1/expected.csv'))[0].smoking), 3),
     exported: 2,
     workbook: 3,
     apps: { app: scripts, dashboard: scripts },

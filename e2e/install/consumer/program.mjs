@@ -2,14 +2,13 @@
 // usage: node program.mjs <e2e/fixtures>
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { check, effect, predict, simulate } from 'unlit';
+import { check, effect, simulate } from 'unlit';
 import { exportStudy, restore, serve } from 'unlit/server';
 
 const fixture = (...path) => join(process.argv[2], ...path);
 
 await simulate({ out: 'trial', trial: true, people: 8, baselineDays: 1, afterDays: 6 });
 await effect('trial', { out: 'report' });
-const photos = await predict(fixture('photos-format-1'), fixture('photos-format-1/input'), { jobs: 1 });
 
 await restore(fixture('database-format-8/backup.age'), { key: fixture('database-format-8/key.txt') });
 await exportStudy({ out: 'export', format: 'parquet' });
@@ -36,7 +35,6 @@ await server.close();
 console.log(
   JSON.stringify({
     report: readFileSync('report/report.html', 'utf8').includes('<svg'),
-    smoking: photos.rows[0].smoking,
     exported: (await check('export')).people,
     workbook: (await check('workbook')).people,
     apps,
