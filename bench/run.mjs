@@ -14,6 +14,7 @@ import * as photos from './photos.mjs';
 import * as posts from './posts.mjs';
 import * as risk from './risk.mjs';
 import * as routes from './routes.mjs';
+import * as scale from './scale.mjs';
 import * as sensors from './sensors.mjs';
 import * as server from './server.mjs';
 import * as sizing from './sizing.mjs';
@@ -37,6 +38,7 @@ const benchmarks = {
   ...load,
   ...routes,
   ...startUp,
+  ...scale,
 };
 const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(benchmarks);
 
