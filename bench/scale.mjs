@@ -8,6 +8,8 @@ import { flagFor } from '../dist/core/options.js';
 import { unlit, WORK } from './harness.mjs';
 import { STUDIES } from './scale-steps.mjs';
 
+const CALLS = { ...library, features: library.photoFeatures };
+
 const chosen = (variable, all) =>
   Object.entries(all).filter(([name]) => process.env[variable]?.includes(name) ?? true);
 
@@ -39,7 +41,7 @@ async function asCommand([command, args, options = {}]) {
 
 async function asCall([command, args, options = {}]) {
   const started = performance.now();
-  await library[command === 'features' ? 'photoFeatures' : command](...args, options);
+  await CALLS[command](...args, options);
   return (performance.now() - started) / 1000;
 }
 
