@@ -10,9 +10,9 @@ const ONE_DAY = { people: 1, baselineDays: 1, afterDays: 0, photoDays: 0 };
 /** The paper labelled 2,120 of 355,042 posts. */
 const POSTS_A_LABEL = 167;
 
-function fitting(signal, at, options) {
+function fitting(signal, at, options, evaluating) {
   return [
-    ['evaluate', [signal, at('study')], { ...options, folds: 3, out: at('report') }],
+    ['evaluate', [signal, at('study')], { ...options, ...evaluating, folds: 3, out: at('report') }],
     ['train', [signal, at('study')], { ...options, out: at('model') }],
     ['predict', [at('model'), at('study')]],
   ];
@@ -42,7 +42,7 @@ export const STUDIES = {
     steps: (size, at) => [
       ['simulate', [], { ...size, photoDays: 0, members: 0, seed, out: at('study') }],
       ['check', [at('study')]],
-      ...fitting('sensors', at, { model: 'blend', epochs: 1 }),
+      ...fitting('sensors', at, { model: 'blend', epochs: 1 }, { phase: 'before' }),
     ],
   },
   photos: {
