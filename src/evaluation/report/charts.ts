@@ -1,6 +1,7 @@
 import * as Plot from '@observablehq/plot';
 import { html, raw } from 'hono/html';
 import { parseHTML } from 'linkedom/worker';
+import { deriveSeed } from '../../core/random.ts';
 import type { Html } from './elements.ts';
 
 export interface Stroke {
@@ -45,6 +46,12 @@ export function legend(strokes: readonly Stroke[]): Html {
   return html`<ul class="legend">${strokes.map(key)}</ul>`;
 }
 
+/** Plot numbers its clip paths through the life of the process, which would make a second report differ from the first. */
+function withOwnIds(svg: string): string {
+  const numbered = /plot-clip-\d+/g;
+  return svg.replace(numbered, `clip-${deriveSeed(0, svg.replace(numbered, ''))}`);
+}
+
 export function chart({ title, note, x, y, lines = [], dots = [], guide = [] }: Chart): Html {
   const svg = Plot.plot({
     document: parseHTML('<html></html>').document as unknown as Document,
@@ -74,7 +81,7 @@ export function chart({ title, note, x, y, lines = [], dots = [], guide = [] }: 
     labelled.removeAttribute('aria-label');
   svg.setAttribute('role', 'img');
   svg.setAttribute('aria-label', `${title}. ${note}`);
-  return html`<figure><figcaption>${title}<span>${note}</span></figcaption>${raw(svg.outerHTML)}</figure>`;
+  return html`<figure><figcaption>${title}<span>${note}</span></figcaption>${raw(withOwnIds(svg.outerHTML))}</figure>`;
 }
 
 export function charts(figures: readonly Html[]): Html {
