@@ -8,7 +8,7 @@ import { folderWith, ROOT } from '../support/files.ts';
 import { expectChunksToLoad, expectCommand, expectLibraryAndServer, expectTypes, run } from './support.ts';
 
 const SKIP = { ONNXRUNTIME_NODE_INSTALL: 'skip' };
-const UNLIT = ['npx', '--no', 'unlit'];
+const UNLIT = ['npx', '--no', '--', 'unlit'];
 const NATIVE = 'ONNX Runtime: native';
 
 describe.runIf(process.env.UNLIT_INSTALL === 'full')('installing', () => {
