@@ -21,8 +21,13 @@ function scoreInto(
   return scores;
 }
 
+/** A model scores many batches, and copying its weights would take longer than each. */
+const denseWeights = new WeakMap<number[], Float64Array>();
+
 export function sparseLinearScores({ weights, intercept }: Linear, rows: SparseRows): Float64Array {
-  return scoreInto(new Float64Array(rows.count), rows, new Float64Array(weights), intercept);
+  const dense = denseWeights.get(weights) ?? new Float64Array(weights);
+  denseWeights.set(weights, dense);
+  return scoreInto(new Float64Array(rows.count), rows, dense, intercept);
 }
 
 function addRows(rows: SparseRows, times: Float64Array, into: Float64Array): void {

@@ -15,22 +15,34 @@ export class RowsBuilder {
 
   /** It makes room for `expected` entries at once, and for more as they come. */
   constructor(expected = 1024) {
-    this.#indices = new Int32Array(expected + 1);
-    this.#values = new Float64Array(expected + 1);
+    this.#indices = new Int32Array(expected);
+    this.#values = new Float64Array(expected);
+  }
+
+  #makeRoom(more: number): void {
+    if (this.#filled + more <= this.#indices.length) return;
+    const [indices, values] = [this.#indices, this.#values];
+    this.#indices = new Int32Array(2 * (this.#filled + more));
+    this.#values = new Float64Array(this.#indices.length);
+    this.#indices.set(indices);
+    this.#values.set(values);
   }
 
   /** A row takes each column at most once, in any order. */
   add(column: number, value: number): void {
     if (value === 0) return;
-    if (this.#filled === this.#indices.length) {
-      const [indices, values] = [this.#indices, this.#values];
-      this.#indices = new Int32Array(2 * this.#filled);
-      this.#values = new Float64Array(2 * this.#filled);
-      this.#indices.set(indices);
-      this.#values.set(values);
-    }
+    this.#makeRoom(1);
     this.#indices[this.#filled] = column;
     this.#values[this.#filled++] = value;
+  }
+
+  /** Ends a row with these entries, none of which may be 0. */
+  endRowWith(columns: Int32Array, values: Float64Array): void {
+    this.#makeRoom(columns.length);
+    this.#indices.set(columns, this.#filled);
+    this.#values.set(values, this.#filled);
+    this.#filled += columns.length;
+    this.endRow();
   }
 
   endRow(): void {
@@ -83,9 +95,8 @@ export function sideBySide(blocks: readonly SparseRows[]): SparseRows {
 export function pickRows(rows: SparseRows, picked: ArrayLike<number>): SparseRows {
   const builder = new RowsBuilder(Math.ceil((rows.indices.length * picked.length) / (rows.count || 1)));
   for (let i = 0; i < picked.length; i++) {
-    for (let at = rows.starts[picked[i]]; at < rows.starts[picked[i] + 1]; at++)
-      builder.add(rows.indices[at], rows.values[at]);
-    builder.endRow();
+    const [from, to] = [rows.starts[picked[i]], rows.starts[picked[i] + 1]];
+    builder.endRowWith(rows.indices.subarray(from, to), rows.values.subarray(from, to));
   }
   return builder.finish(rows.columns);
 }

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { fromDense } from '../../../learners/sparse/rows.ts';
+import { fromDense, RowsBuilder } from '../../../learners/sparse/rows.ts';
 import type { Community } from '../community.ts';
 import { type Abstinence, abstinenceOf } from '../text/abstinence.ts';
 import { CUES } from '../text/lexicon.ts';
@@ -49,16 +49,21 @@ export const cues = featureSet({
   fit: () => null,
   open: (_, community) => (batch) => {
     const marker = markerOf(community);
-    const rows = batch.tokens.map((tokens) => {
+    const builder = new RowsBuilder();
+    const counts = new Int32Array(2 * KINDS.size);
+    for (const tokens of batch.tokens) {
       const marks = marker.marks(tokens);
       const titleEnd = tokens.indexOf(TITLE_END);
-      const row = Array<number>(WIDTH).fill(0);
-      for (const { kind, start } of marks) row[2 * (KINDS.get(kind) as number) + Number(start < titleEnd)]++;
-      for (let i = 0; i < WIDTH; i++) row[i] &&= WEIGHTS.cue * Math.log2(1 + row[i]);
+      counts.fill(0);
+      for (const { kind, start } of marks)
+        counts[2 * (KINDS.get(kind) as number) + Number(start < titleEnd)]++;
+      for (let i = 0; i < counts.length; i++)
+        if (counts[i] > 0) builder.add(i, WEIGHTS.cue * Math.log2(1 + counts[i]));
       const stated = abstinenceOf(marker, tokens, marks);
-      if (stated) row[2 * KINDS.size] = row[2 * KINDS.size + stated.certainty] = WEIGHTS.stated;
-      return row;
-    });
-    return fromDense(rows, WIDTH);
+      if (stated)
+        for (const column of [0, stated.certainty]) builder.add(counts.length + column, WEIGHTS.stated);
+      builder.endRow();
+    }
+    return builder.finish(WIDTH);
   },
 });

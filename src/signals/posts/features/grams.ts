@@ -4,7 +4,7 @@ import { sum } from '../../../core/numbers.ts';
 import { RowsBuilder } from '../../../learners/sparse/rows.ts';
 import { UNITS } from '../text/lexicon.ts';
 import { numeralOf } from '../text/numerals.ts';
-import { REMEMBERED_WORDS, type Spelling, Terms } from '../text/terms.ts';
+import { REMEMBERED_WORDS, type Spelling, type TermCounts, Terms } from '../text/terms.ts';
 import { isWord } from '../text/tokens.ts';
 import { featureSet, perCommunity } from './set.ts';
 import { vocabularyOf } from './vocabulary.ts';
@@ -36,6 +36,26 @@ const spellingOf = perCommunity(({ lexicon }): Spelling => {
   };
 });
 
+/** Gives the values of a post's terms, which are valid until the next post's. */
+function weighing(saved: { terms: string[]; weights: number[] }): (found: TermCounts) => Float64Array {
+  const familyOf = Uint8Array.from(saved.terms, (term) => FAMILIES.indexOf(term[0]));
+  const weights = new Float64Array(saved.weights);
+  const [families, values] = [new Uint8Array(weights.length), new Float64Array(weights.length)];
+  const scales = new Float64Array(FAMILIES.length);
+  return ({ size, terms, counts }) => {
+    for (let i = 0; i < size; i++) {
+      const term = terms[i];
+      values[i] = weights[term] * DAMPED[Math.min(counts[term], DAMPED.length - 1)];
+      families[i] = familyOf[term];
+    }
+    scales.fill(0);
+    for (let i = 0; i < size; i++) scales[families[i]] += values[i] * values[i];
+    for (let i = 0; i < scales.length; i++) scales[i] = FAMILY_LENGTHS[i] / Math.sqrt(scales[i] || 1);
+    for (let i = 0; i < size; i++) values[i] *= scales[families[i]];
+    return values.subarray(0, size);
+  };
+}
+
 /** TF-IDF of words, pairs of words and pieces of words, each family scaled to a fixed length. */
 export const grams = featureSet({
   saved: z.object({ terms: z.array(z.string()), weights: z.array(z.number()) }),
@@ -45,25 +65,14 @@ export const grams = featureSet({
   },
   open(saved, community) {
     const counter = new Terms(community.words, spellingOf(community), { vocabulary: saved.terms });
-    const family = Uint8Array.from(saved.terms, (term) => FAMILIES.indexOf(term[0]));
-    const weights = Float64Array.from(saved.weights);
-    const values = new Float64Array(weights.length);
-    const scales = new Float64Array(FAMILIES.length);
+    const weighted = weighing(saved);
     return (batch) => {
       const builder = new RowsBuilder(TERMS_A_TOKEN * sum(batch.tokens.map(({ length }) => length)));
       for (const tokens of batch.tokens) {
-        const { size, terms, counts } = counter.count(tokens);
-        scales.fill(0);
-        for (let i = 0; i < size; i++) {
-          const term = terms[i];
-          values[i] = weights[term] * DAMPED[Math.min(counts[term], DAMPED.length - 1)];
-          scales[family[term]] += values[i] * values[i];
-        }
-        for (let i = 0; i < scales.length; i++) scales[i] = FAMILY_LENGTHS[i] / Math.sqrt(scales[i] || 1);
-        for (let i = 0; i < size; i++) builder.add(terms[i], values[i] * scales[family[terms[i]]]);
-        builder.endRow();
+        const found = counter.count(tokens);
+        builder.endRowWith(found.terms.subarray(0, found.size), weighted(found));
       }
-      return builder.finish(weights.length);
+      return builder.finish(saved.terms.length);
     };
   },
 });

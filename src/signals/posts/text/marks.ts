@@ -184,14 +184,20 @@ export class Marker {
 
   #cueAt(start: number): CueMark | undefined {
     for (const { kind, rest } of this.#at(start).phrases) {
-      let end = start + 1;
-      const fits = rest.every((part) => {
-        if (part !== '-' && this.#at(end).text === '-') end++;
-        return this.#at(end++).text === part;
-      });
-      if (fits) return { kind, start, end };
+      const end = this.#endOf(rest, start + 1);
+      if (end >= 0) return { kind, start, end };
     }
     return undefined;
+  }
+
+  /** Where these words end if they stand at `start`, hyphenated or not. Else −1. */
+  #endOf(parts: readonly string[], start: number): number {
+    let end = start;
+    for (const part of parts) {
+      if (part !== '-' && this.#at(end).text === '-') end++;
+      if (this.#at(end++).text !== part) return -1;
+    }
+    return end;
   }
 
   /** In order, and never overlapping. */
