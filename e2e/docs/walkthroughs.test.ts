@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { beiweCsv, G, resting, zip64 } from '../importing/support.ts';
 import { folderWith, ROOT } from '../support/files.ts';
 import { blocksOf, TUTORIALS, within } from './markdown.ts';
 import { terminalIn } from './shell.ts';
@@ -9,8 +10,14 @@ import { terminalIn } from './shell.ts';
 const RUN_ELSEWHERE = {
   'npm start': 'e2e/demo.test.ts',
   'npm test': '.ci/run',
-  'npm pack': 'e2e/install/sources.test.ts',
+  'npm pack': 'e2e/install/package.test.ts',
   'ONNXRUNTIME_NODE_INSTALL=skip npm install path/to/unlit-0.1.0.tgz': 'e2e/install/sources.test.ts',
+};
+
+/** What the README takes its reader to have. The tutorials start from nothing. */
+const OWN_DATA = {
+  'download.zip': zip64({ 'ann/accelerometer/2024-05-13 12_00_00.csv': beiweCsv(resting(G, 600)) }),
+  'diary.csv': 'ID;When\r\nann;13.05.2024 13:07\r\n',
 };
 
 /** A page's `sh` blocks, each with the `text` block that follows it, which is what it prints. */
@@ -40,7 +47,7 @@ function patternOf(shown) {
 const ALIAS = stepsOf('README.md').find(({ script }) => script.startsWith('alias unlit=')).script;
 
 test.for(['README.md', ...TUTORIALS])('%s works as it is written', async (page) => {
-  const run = terminalIn(folderWith(), ALIAS);
+  const run = terminalIn(folderWith(page === 'README.md' ? OWN_DATA : {}), ALIAS);
   const steps = stepsOf(page).filter((step) => !isRunElsewhere(step));
   expect(steps).not.toEqual([]);
   for (const { script, shown } of steps) {
