@@ -166,11 +166,13 @@ function fromPlainIso(text: string): WrittenTime {
 }
 
 /** An epoch time in seconds to nanoseconds. The years allowed leave one reading: its size tells its unit. */
-export function epochInstant(value: number): number {
-  let instant = value * 1e3;
-  for (let unit = 1; instant >= LATEST && unit <= 1e6; unit *= 1e3) instant = value / unit;
-  // The margin keeps 1714533000.001 s from landing a hair under its millisecond.
-  return Math.floor(instant + 1e-3);
+function epochInstant(value: number, text: string): number {
+  // By its digits where it has them all, since a double does not hold a nanosecond.
+  const [, seconds, fraction] = /^(\d{10})(?:[.,](?=\d)|(?=(?:\d{3}){0,3}$))(\d*)$/.exec(text) ?? [];
+  if (seconds) return Number(seconds + fraction.padEnd(3, '0').slice(0, 3));
+  const instant = [value * 1e3, value, value / 1e3, value / 1e6].find((ms) => ms < LATEST);
+  // The margin keeps 914533000.001 s from landing a hair under its millisecond.
+  return Math.floor((instant ?? Number.NaN) + 1e-3);
 }
 
 /** A fraction of a day is rarely exact, so it is the nearest second unless its digits rule that out. */
@@ -189,7 +191,7 @@ function fromNumber([text, decimals = '', exponent]: RegExpExecArray): WrittenTi
   if (value < 1e5) return fromSpreadsheet(value, decimals.length - Number(exponent?.slice(1) ?? 0));
   const wall = SPSS_EPOCH + Math.round(value * SECOND);
   if (wall >= EARLIEST && wall < LATEST) return { wall, offset: undefined, dateOnly: wall % DAY === 0 };
-  return { wall: epochInstant(value), offset: 0, dateOnly: false };
+  return { wall: epochInstant(value, text), offset: 0, dateOnly: false };
 }
 
 function fromAnyOther(text: string, order?: DateOrder): WrittenTime | undefined {

@@ -28,7 +28,7 @@ export async function readYaml(file: string, remedy: string, schema?: 'failsafe'
   const text = await readYamlText(file, remedy);
   checkYamlLimits(text, file);
   try {
-    return parse(text, schema && { schema });
+    return parse(text, { logLevel: 'error', ...(schema && { schema }) });
   } catch (error) {
     throw new UnlitError('bad-input', `${messageOf(error).split('\n')[0].replace(/:$/, '')}.`, remedy, {
       file,

@@ -40,6 +40,17 @@ test('sensors that arrive in rows of their own share a step', () => {
   expect([cellsOf(windows, 0)[0], cellsOf(windows, 0)[9 * 25], windows.sensors[0]]).toEqual([0, 40, 0b1001]);
 });
 
+test('a window filled at once takes later rows as any other does', () => {
+  const whole = every(12, 300).map((row, step) => ({ time: row.time + 6000, acc_x: step % 4 ? step : null }));
+  const later = [0, 1, 2].map((step) => ({
+    time: START + step * 12_000 + (step === 1 ? 0 : 9000),
+    acc_x: -1,
+  }));
+  const { windows } = resample(whole, later);
+  expect([...cellsOf(windows, 0).subarray(0, 5)]).toEqual([-1, -1, 2, 3, Number.NaN]);
+  expect(contents(resample(whole, later))).toEqual(contents(resample(later, whole)));
+});
+
 test('order, batching and repeats never change the result', () => {
   const row = fc.record({
     person: fc.nat(1),

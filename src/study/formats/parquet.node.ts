@@ -72,6 +72,7 @@ export async function open(file: string): Promise<Source> {
     decimal: '.',
     hasNulls: true,
     relation,
+    types: columns.map(([, type]) => type),
     async *rows() {
       const { connection, close } = await openDatabase();
       try {

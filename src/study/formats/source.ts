@@ -19,6 +19,8 @@ export interface Source {
   /** For a large table there are quicker ways in: a file's delimiter, or else DuckDB. */
   delimiter?: string;
   relation?: Relation;
+  /** Each column's SQL type, where the file has types. */
+  types?: string[];
 }
 
 /** SQL for the table, with columns c0, c1, … of the given types. */

@@ -39,8 +39,8 @@ async function* readZstandard(file: string): AsyncGenerator<Buffer> {
   }
 }
 
-/** The file's bytes, unzipped, in pieces of at most `size`. Each is valid only until the next. */
-export async function* readBytes(file: string, size = 2 ** 18): AsyncGenerator<Buffer> {
+/** The file's bytes, unzipped, in pieces of at most `size`. Each lies at the start of the next `room`, or else is valid only until the next. */
+export async function* readBytes(file: string, size = 2 ** 18, room?: () => Buffer): AsyncGenerator<Buffer> {
   if (isGzipped(file)) {
     const gunzip = createGunzip({ chunkSize: size });
     let unpacked = 0;
@@ -48,15 +48,21 @@ export async function* readBytes(file: string, size = 2 ** 18): AsyncGenerator<B
     for await (const piece of pipeline(createReadStream(file), gunzip, () => undefined)) {
       unpacked += piece.length;
       checkPacking(gunzip.bytesWritten, unpacked);
-      for (let start = 0; start < piece.length; start += size) yield piece.subarray(start, start + size);
+      for (let start = 0; start < piece.length; start += size) {
+        const part = piece.subarray(start, start + size);
+        // Filling, unlike copying, is quick in memory that threads share.
+        yield room ? room().subarray(0, part.length).fill(part) : part;
+      }
     }
     return;
   }
   const handle = await open(file);
-  const buffer = Buffer.allocUnsafe(size);
+  const own = room ? undefined : Buffer.allocUnsafe(size);
   try {
-    for (let read = await handle.read(buffer); read.bytesRead > 0; read = await handle.read(buffer)) {
-      yield buffer.subarray(0, read.bytesRead);
+    for (;;) {
+      const { buffer, bytesRead } = await handle.read(room?.() ?? (own as Buffer), 0, size);
+      if (bytesRead === 0) return;
+      yield buffer.subarray(0, bytesRead);
     }
   } finally {
     await handle.close();

@@ -1,7 +1,8 @@
 import { quote, UnlitError } from '../../core/errors.ts';
 import { CHANNELS, type Readings, TRIGGERS } from '../../core/records.ts';
+import { HOUR } from '../../core/time.ts';
 import { isMissing, parseChoice } from '../cells.ts';
-import { instantOf, type Roster } from '../roster.ts';
+import { instantOf, type Participant, type Roster } from '../roster.ts';
 import type { TableLayout } from '../row.ts';
 import { parseTime } from '../times.ts';
 
@@ -15,9 +16,11 @@ export interface WrittenReadings extends Readings {
   ids: string[];
 }
 
-/** In memory that threads can share. */
+/** In memory that threads can share. The channels lie in one buffer. */
 export function emptyReadings({ columns }: TableLayout, rows: number): WrittenReadings {
   const room = (bytes: number): SharedArrayBuffer => new SharedArrayBuffer(rows * bytes);
+  const present = CHANNELS.filter((name) => columns.has(name));
+  const values = room(4 * present.length);
   return {
     count: 0,
     ids: [],
@@ -26,7 +29,24 @@ export function emptyReadings({ columns }: TableLayout, rows: number): WrittenRe
     offset: new Int32Array(room(4)),
     trigger: new Uint8Array(room(1)),
     received: columns.has('received') ? new Float64Array(room(8)) : undefined,
-    channels: CHANNELS.map((name) => (columns.has(name) ? new Float32Array(room(4)) : undefined)),
+    channels: CHANNELS.map((name) =>
+      columns.has(name) ? new Float32Array(values, 4 * rows * present.indexOf(name), rows) : undefined,
+    ),
+  };
+}
+
+/** From a person's wall times to instants. One offset serves an hour that starts and ends with it. */
+function wallReader(person: Participant): (wall: number) => number {
+  const offsetAt = (wall: number): number => wall - instantOf(person, { wall, offset: undefined });
+  let hour = Number.NaN;
+  let offset: number | undefined;
+  return (wall) => {
+    if (!(wall >= hour && wall < hour + HOUR)) {
+      hour = wall - (wall % HOUR);
+      offset = offsetAt(hour);
+      if (offset !== offsetAt(hour + HOUR - 1)) offset = undefined;
+    }
+    return wall - (offset ?? offsetAt(wall));
   };
 }
 
@@ -34,14 +54,14 @@ export function emptyReadings({ columns }: TableLayout, rows: number): WrittenRe
 export function resolveReadings(batch: WrittenReadings, roster: Roster, file: string): Readings {
   const { count, person, time, offset } = batch;
   const people = batch.ids.map((id) => roster.get(id, file));
+  const readers = people.map(wallReader);
+  const indices = Int32Array.from(people, ({ index }) => index);
   for (let row = 0; row < count; row++) {
-    const own = people[person[row]];
-    person[row] = own.index;
-    if (offset[row] !== NO_OFFSET) time[row] -= offset[row];
-    else {
-      time[row] = instantOf(own, { wall: time[row], offset: undefined });
+    if (offset[row] === NO_OFFSET) {
+      time[row] = readers[person[row]](time[row]);
       offset[row] = 0;
-    }
+    } else if (offset[row] !== 0) time[row] -= offset[row];
+    person[row] = indices[person[row]];
   }
   return batch;
 }

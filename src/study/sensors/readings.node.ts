@@ -1,7 +1,7 @@
 import { throwIfAborted, UnlitError } from '../../core/errors.ts';
 import { CHANNELS, type Readings } from '../../core/records.ts';
 import { listed } from '../columns.ts';
-import { emptyTally, type TableTally, widen } from '../records.node.ts';
+import { emptyTally, type TableTally } from '../records.node.ts';
 import { instantOf, type Roster } from '../roster.ts';
 import type { Table } from '../table.node.ts';
 import { checkedReading, emptyReadings, resolveReadings, triggerBit, Unusual } from './batch.ts';
@@ -33,6 +33,15 @@ async function readRowByRow(table: Table, roster: Roster, accept: Accept): Promi
     }
   });
   accept(batch);
+}
+
+function widenBy(tally: TableTally, { count, time }: Readings): void {
+  let { first, last } = tally;
+  for (let row = 0; row < count; row++) {
+    if (time[row] < first) first = time[row];
+    if (time[row] > last) last = time[row];
+  }
+  Object.assign(tally, { first, last });
 }
 
 async function readQuickly(table: Table, roster: Roster, accept: Accept): Promise<void> {
@@ -74,7 +83,7 @@ export async function readReadings(
     await read(table, roster, (batch) => {
       throwIfAborted(signal);
       tally.rows += batch.count;
-      for (let index = 0; index < batch.count; index++) widen(tally, batch.time[index]);
+      widenBy(tally, batch);
       accept(batch);
     });
     return tally;

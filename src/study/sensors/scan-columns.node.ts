@@ -16,24 +16,38 @@ import {
   type WrittenReadings,
 } from './batch.ts';
 
-const COLUMN = { participant: 0, trigger: 2, received: 4, time: 6, wall: 7, inUtc: 8, channels: 9 };
+const COLUMN = { participant: 0, trigger: 2, received: 4, time: 6, wall: 7, offset: 8, channels: 9 };
 
 /**
- * DuckDB converts only the plainest ISO times, as its cast drops whatever follows the seconds,
- * even "PM". Text comes with its hash, which is much cheaper to read.
+ * SQL for a time as text, its wall time and its offset. DuckDB converts only the plainest texts, as
+ * its cast drops whatever follows the seconds, even "PM". The others get a wall time of 0.
  */
+function timeColumns(time: string, type: string): string {
+  if (type.startsWith('TIMESTAMP'))
+    return `'', coalesce(epoch_us(${time}) // 1000, 0)::DOUBLE, ${type.endsWith('ZONE') ? 0 : NO_OFFSET}`;
+  const isEpoch = `regexp_full_match(${time}, '\\d{10}(\\d{3}){0,3}')`;
+  const hasOffset = `regexp_full_match(${time}, '.{13}:..:..(\\.\\d+)?[+-](0\\d|1[0-4]):[0-5]\\d')`;
+  const wallOf = (text: string): string => `coalesce(epoch_ms(TRY_CAST(${text} AS TIMESTAMP)), 0)`;
+  return `${time},
+    CASE WHEN regexp_full_match(${time}, '.{13}:..:..(\\.\\d+)?Z?') THEN ${wallOf(time)}
+      WHEN ${hasOffset} THEN ${wallOf(`${time}[:-7]`)}
+      WHEN ${isEpoch} THEN rpad(${time}, 13, '0')::BIGINT ELSE 0 END::DOUBLE,
+    CASE WHEN suffix(${time}, 'Z') OR NOT contains(${time}, ':') THEN 0
+      WHEN ${hasOffset} THEN (${time}[-6] || '60000')::INT * (60 * ${time}[-5:-4]::INT + ${time}[-2:]::INT)
+      ELSE ${NO_OFFSET} END::INT`;
+}
+
+/** Text comes with its hash, which is much cheaper to read. */
 function query(table: Table, relation: Relation): string {
-  const column = (name: string): string =>
-    table.columns.has(name) ? `c${table.columns.get(name)}` : 'NULL::VARCHAR';
-  const channels = CHANNELS.filter((name) => table.columns.has(name));
-  const numeric = channels.map((name) => table.columns.get(name));
-  const types = table.source.header.map((_, index) => (numeric.includes(index) ? 'DOUBLE' : 'VARCHAR'));
-  const [participant, trigger, received, time] = ['participant', 'trigger', 'received', 'time'].map(column);
-  return `SELECT ${participant}, hash(${participant}), ${trigger}, hash(${trigger}),
-      ${received}, hash(${received}), ${time},
-      CASE WHEN regexp_full_match(${time}, '.{13}:..:..(\\.\\d+)?Z?')
-        THEN coalesce(epoch_ms(TRY_CAST(${time} AS TIMESTAMP)), 0) ELSE 0 END::DOUBLE,
-      coalesce(suffix(${time}, 'Z'), false),
+  const { columns, source } = table;
+  const column = (name: string): string => (columns.has(name) ? `c${columns.get(name)}` : 'NULL::VARCHAR');
+  const channels = CHANNELS.filter((name) => columns.has(name));
+  const types = source.header.map(() => 'VARCHAR');
+  for (const name of channels) types[columns.get(name) as number] = 'DOUBLE';
+  const time = columns.get('time') as number;
+  if (source.types?.[time].startsWith('TIMESTAMP')) types[time] = source.types[time];
+  const hashed = ['participant', 'trigger', 'received'].map(column).map((own) => `${own}, hash(${own})`);
+  return `SELECT ${hashed}, ${timeColumns(column('time'), types[time])},
       ${channels.map((name) => `coalesce(${column(name)}::FLOAT, 'NaN'::FLOAT)`)}
     FROM ${relation(types)}`;
 }
@@ -75,15 +89,14 @@ function chunkReader(table: Table): (chunk: DuckDBDataChunk) => WrittenReadings 
     if (table.columns.has('trigger')) readTriggers(chunk);
     // Forgotten after each chunk, as there can be as many arrivals as rows.
     if (batch.received) decodeOnce(COLUMN.received, batch.received, (own) => arrivalIn(own, table))(chunk);
-    const inUtc = new Uint8Array(...bytes(chunk, COLUMN.inUtc, 1));
-    new Float64Array(...bytes(chunk, COLUMN.wall, 8)).forEach((wall, row) => {
-      const converted = wall >= EARLIEST && wall < LATEST;
-      const time = converted
-        ? { wall, offset: inUtc[row] ? 0 : undefined }
-        : parseTime(text(chunk, COLUMN.time, row), table.dateOrder);
-      batch.time[row] = time.wall;
-      batch.offset[row] = time.offset ?? NO_OFFSET;
-    });
+    batch.time.set(new Float64Array(...bytes(chunk, COLUMN.wall, 8)));
+    batch.offset.set(new Int32Array(...bytes(chunk, COLUMN.offset, 4)));
+    for (let row = 0; row < batch.count; row++) {
+      if (batch.time[row] >= EARLIEST && batch.time[row] < LATEST) continue;
+      const { wall, offset = NO_OFFSET } = parseTime(text(chunk, COLUMN.time, row), table.dateOrder);
+      batch.time[row] = wall;
+      batch.offset[row] = offset;
+    }
     let column = COLUMN.channels;
     for (const values of batch.channels.filter((found) => found !== undefined)) {
       values.set(new Float32Array(...bytes(chunk, column++, 4)));

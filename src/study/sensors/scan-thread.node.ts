@@ -1,8 +1,8 @@
 import { parentPort, workerData } from 'node:worker_threads';
-import { scanLines } from './line-scanner.ts';
-import type { Piece } from './scan-delimited.node.ts';
+import { type Piece, scanPiece } from './pieces.ts';
 
 // An error ends this thread, and the caller then reads the table row by row.
-parentPort?.on('message', ({ bytes, batch }: Piece) =>
-  parentPort?.postMessage(scanLines(workerData, bytes, batch)),
-);
+parentPort?.on('message', (piece: Piece) => {
+  const { count, ids } = scanPiece(workerData, piece);
+  parentPort?.postMessage({ count, ids });
+});

@@ -2,9 +2,11 @@ import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { folderWith } from '../../../e2e/support/files.ts';
+import { zoneNamed } from '../../core/time.ts';
 import { Roster } from '../roster.ts';
 import { openTable } from '../table.node.ts';
 import { TABLES } from '../tables.ts';
+import { parseTime } from '../times.ts';
 import { emptyReadings, NO_OFFSET } from './batch.ts';
 import { scanLines } from './line-scanner.ts';
 import { readReadings } from './readings.node.ts';
@@ -69,11 +71,33 @@ test('the byte scanner reads what Date and Number read', () => {
   );
 });
 
+test('the byte scanner reads an epoch time in any unit to its millisecond', () => {
+  const spellings = [
+    (ms) => ms / 1000,
+    (ms) => `${(ms / 1000).toFixed(3)}999`,
+    String,
+    (ms) => `${ms}999`,
+    (ms) => `${ms}999999`,
+  ];
+  fc.assert(
+    fc.property(fc.integer({ min: START, max: START + 1e11 }), (instant) => {
+      const bytes = new TextEncoder().encode(spellings.map((spell) => `${spell(instant)},NA,a,\n`).join(''));
+      const { time, channels } = scanLines(layout, bytes, emptyReadings(layout, 5));
+      const expected = spellings.map(() => instant);
+      expect([[...time], spellings.map((spell) => parseTime(`${spell(instant)}`).wall)]).toEqual([
+        expected,
+        expected,
+      ]);
+      expect(channels[0].every(Number.isNaN)).toBe(true);
+    }),
+  );
+});
+
 test('a file large enough for threads is read whole, and a bad row in it is found', async () => {
-  const count = 300_000;
+  const count = 70_000;
   const lines = Array.from(
     { length: count },
-    (_, i) => `p${i >> 16},${new Date(START + i * 1000).toISOString()},${i},${'x'.repeat(80)}`,
+    (_, i) => `p${i >> 14},${new Date(START + i * 1000).toISOString()},${i},${'x'.repeat(440)}`,
   );
   const open = (rows) =>
     openTable(
@@ -83,14 +107,46 @@ test('a file large enough for threads is read whole, and a bad row in it is foun
   let [next, wrong] = [0, 0];
   for await (const { count: rows, ids, person, time, channels } of scanDelimited(await open(lines), ',')) {
     for (let i = 0; i < rows; i++, next++) {
-      if (ids[person[i]] !== `p${next >> 16}` || time[i] !== START + next * 1000 || channels[9][i] !== next)
+      if (ids[person[i]] !== `p${next >> 14}` || time[i] !== START + next * 1000 || channels[9][i] !== next)
         wrong++;
     }
   }
   expect([next, wrong]).toEqual([count, 0]);
   await expect(
-    readReadings(await open(lines.with(50_000, 'p1,never,1,')), new Roster(), () => {}),
-  ).rejects.toThrow('row 50002: "never"');
+    readReadings(await open(lines.with(20_000, 'p1,never,1,')), new Roster(), () => {}),
+  ).rejects.toThrow('row 20002: "never"');
+});
+
+test('the quick readers need no help with offsets, epochs or local times around a clock change', async () => {
+  const times = {
+    '2024-03-31T01:59:59.5': '2024-03-31T00:59:59.5Z',
+    '2024-03-31 02:30:00': '2024-03-31T01:30Z',
+    '2024-03-31 03:00:01': '2024-03-31T01:00:01Z',
+    '2024-05-13T10:00:00.25-03:30': '2024-05-13T13:30:00.25Z',
+    '2024-05-13T10:00:00+00:45': '2024-05-13T09:15Z',
+    1715610600: '2024-05-13T14:30Z',
+    '1715610600250999999': '2024-05-13T14:30:00.25Z',
+  };
+  const rows = Object.keys(times).map((time, light) => ({
+    participant: `p${light % 2}`,
+    time,
+    light,
+  }));
+  const folder = folderWith({
+    'a.csv': [Object.keys(rows[0]), ...rows.map(Object.values)].join('\n'),
+    'a.jsonl': rows.map((row) => JSON.stringify(row)).join('\n'),
+  });
+  for (const name of ['a.csv', 'a.jsonl']) {
+    const found = [];
+    const accept = ({ count, time, person, channels }) => {
+      for (let row = 0; row < count; row++) found[channels[9][row]] = [person[row], time[row]];
+    };
+    const table = await openTable(join(folder, name), TABLES.sensors);
+    await readReadings(table, new Roster(zoneNamed('Europe/Berlin')), accept, {
+      onRestart: expect.unreachable,
+    });
+    expect(found).toEqual(Object.values(times).map((time, row) => [row % 2, Date.parse(time)]));
+  }
 });
 
 test('every reader gives the same arrivals, and only when asked', async () => {

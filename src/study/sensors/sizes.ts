@@ -3,6 +3,7 @@ import { AXES, type Readings } from '../../core/records.ts';
 export const VECTORS = ['acc', 'gyro', 'mag'] as const;
 export type Vector = (typeof VECTORS)[number];
 
+const VECTOR_AXES = VECTORS.map((sensor) => AXES[sensor]);
 const BINS_AN_OCTAVE = 16;
 const OCTAVES = 48;
 const SMALLEST = 2 ** -24;
@@ -50,9 +51,10 @@ export class SizesByPerson {
   }
 
   #measure(person: number, channels: Readings['channels'], row: number, weight: number): void {
-    for (const [index, sizes] of this.#sizes.entries()) {
+    for (let index = 0; index < VECTORS.length; index++) {
+      const sizes = this.#sizes[index];
       let square = 0;
-      for (const axis of AXES[VECTORS[index]]) square += (channels[axis]?.[row] ?? Number.NaN) ** 2;
+      for (const axis of VECTOR_AXES[index]) square += (channels[axis]?.[row] ?? Number.NaN) ** 2;
       // Three zeros are how some apps write a sensor that the phone lacks.
       if (!(square > 0)) continue;
       if (!sizes.has(person)) sizes.set(person, new Sizes());
