@@ -1,15 +1,16 @@
-// Whole processes, with their peak memory.
-import { spawn } from 'node:child_process';
+// Whole processes, with their peak memory. Two run at a time, a core each, to keep the benchmark short.
+import { execFile, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { join } from 'node:path';
+import { promisify } from 'node:util';
 import { run, unlit } from '../harness.mjs';
 
 const TELL_PEAK = `data:text/javascript,process.on('exit', () => process.send || console.log(process.resourceUsage().maxRSS))`;
 
-function measure(...args) {
-  const [node, ...rest] = unlit(...args);
-  const { seconds, output } = run([node, '--import', TELL_PEAK, ...rest]);
-  return { ms: 1000 * seconds, megabytes: Number(output.trim().split('\n').at(-1)) / 1024 };
+async function measure(...args) {
+  const [[node, ...rest], started] = [unlit(...args), performance.now()];
+  const { stdout } = await promisify(execFile)(node, ['--import', TELL_PEAK, ...rest]);
+  return { ms: performance.now() - started, megabytes: Number(stdout.trim().split('\n').at(-1)) / 1024 };
 }
 
 /** Until its first answer. */
@@ -35,11 +36,19 @@ export async function timeCommands(data, folder, note) {
   const [csv, parquet, key, file, restored] = ['csv', 'parquet', 'key', 'backup', 'restored'].map((name) =>
     join(folder, name),
   );
-  note('export', measure('export', '--data', data, '--out', csv));
-  note('export --format parquet', measure('export', '--data', data, '--out', parquet, '--format', 'parquet'));
-  note('replay', measure('replay', csv));
   run(unlit('backup-key', '--data', data, '--out', key));
-  note('backup', measure('backup', '--data', data, '--out', file));
-  note('restore', measure('restore', file, '--data', restored, '--key', key));
+  async function exporting() {
+    note('export', await measure('export', '--data', data, '--out', csv));
+    note(
+      'export --format parquet',
+      await measure('export', '--data', data, '--out', parquet, '--format', 'parquet'),
+    );
+    note('replay', await measure('replay', csv, '--jobs', '1'));
+  }
+  async function restoring() {
+    note('backup', await measure('backup', '--data', data, '--out', file));
+    note('restore', await measure('restore', file, '--data', restored, '--key', key));
+  }
+  await Promise.all([exporting(), restoring()]);
   note('serve', await start(restored));
 }

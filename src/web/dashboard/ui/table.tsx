@@ -10,6 +10,8 @@ export interface Column<Row> {
   /** Makes the column sortable. Rows with no value come last either way. */
   sort?(row: Row): Sortable;
   numeric?: boolean;
+  /** Where the table `stacks`, it has a line to itself. */
+  wide?: boolean;
 }
 
 interface Order {
@@ -89,8 +91,13 @@ export function Table<Row>({
           <tbody>
             {sorted.slice(from, to).map((row, index) => (
               <tr key={rowKey?.(row) ?? from + index}>
-                {columns.map(({ header, cell, numeric }) => (
-                  <td key={header} data-label={header} className={numeric ? 'numeric' : undefined}>
+                {columns.map(({ header, cell, numeric, wide }) => (
+                  <td
+                    key={header}
+                    data-label={header}
+                    data-wide={wide}
+                    className={numeric ? 'numeric' : undefined}
+                  >
                     {cell(row)}
                   </td>
                 ))}

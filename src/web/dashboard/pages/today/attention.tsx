@@ -33,6 +33,7 @@ export function Attention({ people, now }: { people: PersonRow[]; now: number })
         />
       )}
       <Table
+        stacks
         key={kind}
         label="People who need attention"
         rows={kind ? having(kind) : all}
@@ -47,6 +48,7 @@ export function Attention({ people, now }: { people: PersonRow[]; now: number })
           { header: 'Participant', cell: ({ participant }) => <PersonLink id={participant} /> },
           {
             header: 'Why',
+            wide: true,
             cell: ({ concerns }) =>
               concerns.map(({ kind, detail }) => (
                 <p key={kind} className="concern">
