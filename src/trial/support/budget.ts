@@ -35,11 +35,11 @@ export function amongHighest(
   share: number,
   random: Random,
 ): { isHigh: boolean; threshold: number | null } {
-  const risks = Float64Array.from(earlier, ([own]) => own).sort();
-  const behind = earlier.reduce((total, [, taken]) => total + share - taken, 0);
+  const risks = new Float64Array(earlier.map((own) => own[0])).sort();
+  const behind = earlier.reduce((total, own) => total + share - own[1], 0);
   // Cubed, so that the ups and downs of chance hardly move the bar.
   const wanted = clamp(share + (behind / PATIENCE) ** 3, 0, 1);
-  const above = risks.filter((own) => own > risk).length;
+  const above = risks.length - 1 - risks.findLastIndex((own) => own <= risk);
   const level = risks.length - above - countBelow(risks, risk);
   return {
     isHigh: above + random.uniform(0, level + 1) < wanted * (risks.length + 1),
