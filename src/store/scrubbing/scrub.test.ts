@@ -28,6 +28,7 @@ async function churned(seed, setUp = 'select 1') {
     return run(`insert into notes values ${rows}`);
   }
   await add(8000, ['leaver', 'leaver', 'stayer']);
+  await run('pragma secure_delete = on');
   await run("delete from notes where id like '%leaver%'");
   await run('pragma wal_checkpoint(truncate)');
   await askForScrub(store.db, 'rewrite');
@@ -60,8 +61,8 @@ test('a scrub leaves no copy of a deleted row, not even of one that is written a
   await expectClean();
 });
 
-test('one that is stopped is still owed', async () => {
-  const { store, hasTraces, expectClean } = await churned(2);
+test('one that is stopped is still owed, and rows that another program wrote leave no copy either', async () => {
+  const { store, hasTraces, expectClean } = await churned(2, 'pragma secure_delete = off');
   await scrub(store, AbortSignal.abort());
   expect(hasTraces()).toBe(true);
   await scrub(store);
