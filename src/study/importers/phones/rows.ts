@@ -22,17 +22,23 @@ export function joined(parts: Rows[]): Rows {
   return all;
 }
 
-/** Sorts in place. Readings of one instant go by their values, so that a file's order never matters. */
+/** Readings of one instant go by their values, so that a file's order never matters. */
+function compareRows(rows: Rows, a: number, b: number): number {
+  return (
+    rows[a] - rows[b] || rows[a + 1] - rows[b + 1] || rows[a + 2] - rows[b + 2] || rows[a + 3] - rows[b + 3]
+  );
+}
+
+/** In place. */
 export function sortRows(rows: Rows): Rows {
-  const compare = (a: number, b: number): number =>
-    rows[a] - rows[b] || rows[a + 1] - rows[b + 1] || rows[a + 2] - rows[b + 2] || rows[a + 3] - rows[b + 3];
   let at = STRIDE;
-  while (at < rows.length && compare(at - STRIDE, at) <= 0) at += STRIDE;
+  while (at < rows.length && (rows[at - STRIDE] < rows[at] || compareRows(rows, at - STRIDE, at) <= 0))
+    at += STRIDE;
   if (at >= rows.length) return rows;
   const order: number[] = [];
   for (let row = 0; row < rows.length; row += STRIDE) order.push(row);
   // An array's sort, unlike a typed array's, gains from stretches that are in order already.
-  order.sort(compare);
+  order.sort((a, b) => compareRows(rows, a, b));
   const before = rows.slice();
   for (let row = 0; row < order.length; row++) copyRow(before, order[row], rows, STRIDE * row);
   return rows;
