@@ -144,6 +144,12 @@ describe('beiwe', () => {
     );
   });
 
+  test('says that loose files are taken for one person’s', async () => {
+    const hour = beiweCsv(resting(1, 1));
+    const { people, notes } = await imported('beiwe', { 'all/a_gyro.csv': hour, 'all/b_gyro.csv': hour });
+    expect([people, notes[0]]).toEqual([1, expect.stringContaining('loose in "all"')]);
+  });
+
   test('each file of answers is a survey', async () => {
     const answers = csv('question id,question type,question text,question answer options,answer', [
       'a,slider,How strong is your urge?,min = -5; max = 5,-2',

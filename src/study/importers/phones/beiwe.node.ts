@@ -1,4 +1,5 @@
 // Beiwe's downloads: <participant>/<stream>/<hour>.csv, as beiwe-backend names them.
+import { quote } from '../../../core/errors.ts';
 import type { Sensor } from '../../../core/records.ts';
 import type { Row } from '../../row.ts';
 import { parseTime } from '../../times.ts';
@@ -83,13 +84,19 @@ async function readAnswers(member: Member, gathering: Gathering): Promise<void> 
 }
 
 /** A file outside the usual folders goes by its own name, and its person by the folder that it is in. */
-function placeOf(member: Member, { options }: Gathering): { id: string; stream: string } {
+function placeOf(member: Member, gathering: Gathering): { id: string; stream: string } {
+  const { options } = gathering;
   const [outer, folder] = ['', '', ...member.parts].slice(-3);
   const stem = stemOf(member);
   if (STREAMS.includes(folder.toLowerCase())) return { id: outer, stream: folder.toLowerCase() };
   const told = STREAMS.find((name) =>
     options.sensor ? SENSOR_OF[name] === options.sensor : stem.toLowerCase().includes(name),
   );
+  if (told && !options.participant)
+    gathering.note(
+      `All files that lie loose in ${quote(folder)} are taken to be one person’s, with that name.`,
+      'loose',
+    );
   return {
     id: folder,
     stream: told ?? (outer.startsWith('survey_') ? outer : HOUR_NAME.test(stem) ? folder : stem),
