@@ -61,6 +61,27 @@ describe('evaluate', () => {
     expect(verdict.headline).toMatch(/photos help to predict.*being outside.*Photos add nothing to craving/);
   });
 
+  test('the AUC on prompts, and the agreement between outputs, follow from predictions.csv', () => {
+    const { craving, smoking } = metricsIn(report).outputs;
+    const rows = parseCsv(read(report, 'predictions.csv')).filter((row) => row.evaluation === 'newPeople');
+    const aucOf = (name, isIn) =>
+      pairwiseAuc(...[name, `${name}_label`].map((key) => rows.filter(isIn).map((row) => +row[key])));
+    // In a simulation, the photos of smoking are those taken at a cigarette.
+    expect(craving.newPeople.aucOnPrompts).toBeCloseTo(
+      aucOf('craving', (row) => row.smoking_label === '0'),
+      12,
+    );
+    expect(smoking.newPeople.aucOnPrompts).toBeUndefined();
+    const [first, second] = ['smoking', 'craving'].map((name) => {
+      const aucs = [...new Set(rows.map((row) => row.participant))].map((id) =>
+        aucOf(name, (row) => row.participant === id),
+      );
+      return aucs.map((own) => aucs.filter((other) => other < own).length);
+    });
+    const squares = first.reduce((total, rank, i) => total + (rank - second[i]) ** 2, 0);
+    expect(smoking.newPeople.agreement.craving.r).toBeCloseTo(1 - (6 * squares) / (8 * 63), 12);
+  });
+
   test('the report holds no participant and, unless asked, no photo', async () => {
     for (const name of ['report.html', 'metrics.json'])
       expect(read(report, name)).not.toMatch(/sim00\d|unlit-test-|data:image/);

@@ -50,44 +50,48 @@ test.runIf(process.env.UNLIT_TEST_HUB)(
   },
 );
 
-test.each([
+test.for([
   ['a narrow network', tinyBackbone, 64],
-  ...(hasShared ? [['ImageNet’s', () => MOBILENET, 1280]] : []),
-])('the gradient of full fine-tuning matches finite differences all through %s', async (_, folder, size) => {
-  const backbone = await loadBackbone(folder());
-  const projection = {
-    weights: sequence(4 * size, 77).map((x) => x / Math.sqrt(size)),
-    bias: new Float32Array(4),
-  };
-  const network = wholeNetwork(backbone, backbone.blocks, {
-    projection,
-    contextColumns: 0,
-    width: 16,
-    outputs: 2,
-  });
-  const { output, parameters } = trace(network, { batch: 1, training: true });
-  const loss = maskedCrossEntropy(output, constant([1, 0], [1, 2]));
-  const session = await loadRuntime().open(toOnnx({ loss, gradient: gradients(loss, [parameters])[0] }));
-  const inputs = {
-    ...initialWeights(network, new Random(1)),
-    pixels: pixelsOf(PATTERN, backbone),
-    keep: new Float32Array(16).fill(1),
-  };
-  const { gradient } = await session.run(inputs);
-
-  // Stretches that double in length, so that the small early layers get checks of their own.
-  for (let from = 0, until = 200; from < gradient.length; from = until, until *= 2) {
-    const slope = Math.sqrt(gradient.subarray(from, until).reduce((total, value) => total + value ** 2, 0));
-    const step = 3e-4 / slope;
-    const lossAt = async (sign) => {
-      const moved = inputs.parameters.map((value, i) =>
-        i >= from && i < until ? value + (sign * step * gradient[i]) / slope : value,
-      );
-      return (await session.run({ ...inputs, parameters: moved })).loss[0];
+  ['ImageNet’s', () => MOBILENET, 1280],
+])(
+  'the gradient of full fine-tuning matches finite differences all through %s',
+  async ([, folder, size], { skip }) => {
+    skip(size === 1280 && !hasShared, 'It needs ../shared.');
+    const backbone = await loadBackbone(folder());
+    const projection = {
+      weights: sequence(4 * size, 77).map((x) => x / Math.sqrt(size)),
+      bias: new Float32Array(4),
     };
-    expect(((await lossAt(1)) - (await lossAt(-1))) / (2 * step) / slope).toBeCloseTo(1, 1);
-  }
-});
+    const network = wholeNetwork(backbone, backbone.blocks, {
+      projection,
+      contextColumns: 0,
+      width: 16,
+      outputs: 2,
+    });
+    const { output, parameters } = trace(network, { batch: 1, training: true });
+    const loss = maskedCrossEntropy(output, constant([1, 0], [1, 2]));
+    const session = await loadRuntime().open(toOnnx({ loss, gradient: gradients(loss, [parameters])[0] }));
+    const inputs = {
+      ...initialWeights(network, new Random(1)),
+      pixels: pixelsOf(PATTERN, backbone),
+      keep: new Float32Array(16).fill(1),
+    };
+    const { gradient } = await session.run(inputs);
+
+    // Stretches that double in length, so that the small early layers get checks of their own.
+    for (let from = 0, until = 200; from < gradient.length; from = until, until *= 2) {
+      const slope = Math.sqrt(gradient.subarray(from, until).reduce((total, value) => total + value ** 2, 0));
+      const step = 3e-4 / slope;
+      const lossAt = async (sign) => {
+        const moved = inputs.parameters.map((value, i) =>
+          i >= from && i < until ? value + (sign * step * gradient[i]) / slope : value,
+        );
+        return (await session.run({ ...inputs, parameters: moved })).loss[0];
+      };
+      expect(((await lossAt(1)) - (await lossAt(-1))) / (2 * step) / slope).toBeCloseTo(1, 1);
+    }
+  },
+);
 
 test.each([
   [{ 'config.json': '{"model_type": "resnet"}', 'model.safetensors': '' }, 'unsupported model_type'],
