@@ -8,7 +8,7 @@ import { quantile } from '../dist/core/numbers.js';
 import { Random } from '../dist/core/random.js';
 import { HOUR, MINUTE, SECOND } from '../dist/core/time.js';
 import { backup, restore } from '../dist/server/index.node.js';
-import { REPLAN_AFTER } from '../dist/store/prompts.js';
+import { REPLAN_AFTER } from '../dist/store/planning.node.js';
 import { withStore } from '../dist/store/store.node.js';
 import { MOMENT } from '../e2e/support/answers.mjs';
 import { mockPushService } from '../e2e/support/push.mjs';

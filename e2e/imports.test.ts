@@ -18,3 +18,8 @@ test('the export check names only what nothing uses', async () => {
   const { code, stderr } = await startNode(['scripts/check-exports.mjs', folder]).done;
   expect([code, stderr.match(/exports \w+/g)]).toEqual([1, ['exports dead']]);
 });
+
+test('every benchmark still finds what it imports', async () => {
+  const { stderr } = await startNode(['bench/run.mjs', 'none']).done;
+  expect(stderr).toMatch(/^The benchmarks are .*\bscale\b/);
+});
