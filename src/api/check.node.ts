@@ -143,7 +143,9 @@ export async function check(path: string, options: ReadOptions & RunHooks = {}):
     hooks.onNote(
       `Not found: ${counted(missing.length, 'photo file')}, the first being ${quote(missing[0].file)}.`,
     );
-  const idle = participants.filter(({ events, answers, windows }) => events + answers + windows === 0);
+  const idle = participants.filter(
+    (own) => own.events + own.answers + own.windows + own.droppedWindows === 0,
+  );
   if (idle.length > 0 && !study.tallies.decisions) {
     const named = idle.slice(0, 5).map(({ participant }) => quote(participant));
     hooks.onNote(

@@ -17,7 +17,9 @@ const GROUPED = {
 };
 
 export function isMissing(text: string): boolean {
-  return text.length <= 6 && MISSING.has(text.toLowerCase());
+  // Most cells end in a digit, and none of these does.
+  const last = text === '' ? 0 : text.charCodeAt(text.length - 1);
+  return text.length <= 6 && !(last >= 48 && last <= 57) && MISSING.has(text.toLowerCase());
 }
 
 /** "Quit Date", "quit-date" and "quit.date" all name the column `quit_date`. */

@@ -7,7 +7,7 @@ import type { TableSpec } from './tables.ts';
 
 const MOST_LISTED = 40;
 /** Row numbers, as R and pandas name them when they read a file back, and SPSS's filter. */
-const NUMBERING = /^(x|x_?1|_1|unnamed:_\d+|filter_\$)$/;
+const NUMBERING = /^(x|_1|unnamed:_\d+|filter_\$)$/;
 /** In a raw export and in one with labels. */
 const OF_REDCAP =
   /^(redcap_.*|.*_complete|complete\?|event_name|repeat_instrument|repeat_instance|survey_identifier|data_access_group)$/;

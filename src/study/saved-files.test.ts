@@ -222,6 +222,7 @@ test('a text file is a table only if it has the columns, and Excel’s loss of s
   const { warnings } = await check(folderWith({ 'authors.txt': 'Ann and Bob', 'sensors.txt': sensors }), {
     timezone: 'UTC',
   });
+  expect(warnings).toHaveLength(2);
   expect(warnings.join()).toMatch(
     /authors\.txt is not read.*sensors\.txt has several readings a minute but no seconds/,
   );
