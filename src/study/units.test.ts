@@ -59,6 +59,19 @@ test('acceleration without gravity is named, and can be taken as it is', async (
   expect(await cellsIn({}, { gravity: 0 }, { tableUnits: 'acc=as-is' })).toHaveLength(450);
 });
 
+test('among many phones, one that lacks gravity is only named, and one in another unit still stops', async () => {
+  const notes = [];
+  const among = async (odd) => {
+    const others = [...'abcdefghi'].map((id) => rowsOf(id)).join('');
+    const hooks = { onNote: (note) => notes.push(note) };
+    const folder = folderWith({ 'sensors.csv': HEADER + others + rowsOf('z', odd) });
+    return readRecording(await openStudy(folder, hooks), hooks);
+  };
+  expect((await among({ gravity: 0 })).windows.count).toBe(10);
+  expect(notes.join()).toContain('"z" seems to leave out gravity');
+  await expect(among({ acc: 1 / G })).rejects.toThrow('acc=mixed');
+});
+
 test('a stated unit is checked too, and a minus turns the sign', async () => {
   await expect(cellsIn({}, {}, { tableUnits: 'acc=g' })).rejects.toThrow(
     'looks like m/s2, though it is given as g',

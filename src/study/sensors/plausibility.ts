@@ -88,10 +88,14 @@ export function describeMixed({ sensor, others }: Conversion, idOf: (person: num
   });
 }
 
+const STRAY_SHARE = 0.1;
+
 interface Fault {
   problem: string;
   /** What to give the sensor in `--table-units`. */
   unit: string;
+  /** A few phones that no unit explains, among many sound ones. That is their fault, and not the table's. */
+  isStray: boolean;
 }
 
 function faultOf(
@@ -129,6 +133,7 @@ function faultOf(
   return {
     problem: `The ${what} of ${named(odd.map(({ id }) => id))} ${cause}${stated && stated !== 'mixed' ? `, though it is given as ${stated}` : ''}: its size ${shown[1]} ${size}, where ${shown[2]}.`,
     unit: unit ? (isShared ? unit : 'mixed') : 'as-is',
+    isStray: !unit && odd.length <= STRAY_SHARE * people.length,
   };
 }
 
@@ -137,7 +142,7 @@ export function implausibility(
   units: Units,
   measured: SizesByPerson,
   idOf: (person: number) => string,
-): UnlitError | undefined {
+): { error: UnlitError; isStray: boolean } | undefined {
   const faults = VECTORS.map((sensor) => faultOf(sensor, units, measured, idOf));
   if (!faults.some(Boolean)) return undefined;
   const option = VECTORS.flatMap((sensor, index) => {
@@ -148,5 +153,8 @@ export function implausibility(
   const remedy = faults.some((fault) => fault?.unit === 'as-is')
     ? `Export the raw sensor, which for acceleration includes gravity. To use the numbers as they are, pass ${howToState(option)}.`
     : `To convert, pass ${howToState(option)}. There \`mixed\` takes the unit that fits each person, and \`as-is\` leaves the numbers alone.`;
-  return new UnlitError('bad-input', faults.flatMap((fault) => fault?.problem ?? []).join(' '), remedy);
+  return {
+    error: new UnlitError('bad-input', faults.flatMap((fault) => fault?.problem ?? []).join(' '), remedy),
+    isStray: faults.every((fault) => fault?.isStray ?? true),
+  };
 }

@@ -86,8 +86,8 @@ export async function readSensors(
   study.tallies.sensors = { ...tally, rows: tally.rows - seen.repeats };
   if (seen.repeats > 0) study.remark(repeatsRemark(table, seen.repeats));
   for (const note of conversions.flatMap((own) => describeMixed(own, idOf))) study.remark(note);
-  const error = implausibility(units, measured, idOf);
+  const { error, isStray } = implausibility(units, measured, idOf) ?? {};
   // The server converts at the door, so in its exports this is one odd phone and no reason to stop.
-  if (error && !study.settings.exported) throw error.at({ file: table.file });
+  if (error && !isStray && !study.settings.exported) throw error.at({ file: table.file });
   if (error) onNote?.(`${table.name}: ${error.problem} These readings are used as they are.`);
 }

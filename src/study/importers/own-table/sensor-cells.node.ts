@@ -50,8 +50,8 @@ export class SensorCells {
   /** What was converted. Throws if the readings cannot be in their units. */
   finish(file: string): string[] {
     const idOf = (person: number): string => this.#ids[person];
-    const error = implausibility(this.#units, this.#measured, idOf);
-    if (error) throw error.at({ file });
+    const { error, isStray } = implausibility(this.#units, this.#measured, idOf) ?? {};
+    if (error && !isStray) throw error.at({ file });
     const stated = VECTORS.flatMap((sensor) => {
       const { name, factor = 1 } = this.#units[sensor] ?? {};
       if (name === 'as-is')
