@@ -7,6 +7,7 @@ import { NOBODY } from '../../study/forum.ts';
 import type { Community } from './community.ts';
 import { markerOf } from './features/domain.ts';
 import { wordCount } from './features/thread.ts';
+import { tokensAt } from './post-tokens.ts';
 
 export const BASELINE_PHRASES: Phrases = {
   length: 'the post’s length and type',
@@ -38,7 +39,7 @@ export function baselineRisks(
 ): [string, Float64Array][] {
   const column = (value: (tokens: Int32Array) => number): Float64Array => {
     const values = new Float64Array(positive.length);
-    for (const row of rows) values[row] = value(community.tokens[row]);
+    for (const row of rows) values[row] = value(tokensAt(community.tokens, row));
     return values;
   };
   const inputs = {

@@ -1,5 +1,6 @@
 import type { Rows } from '../../core/numbers.ts';
 import type { Forum } from '../../study/forum.ts';
+import { type PostTokens, tokensAt } from './post-tokens.ts';
 import type { Lexicon } from './text/lexicon.ts';
 import type { Threads } from './threads.ts';
 
@@ -7,7 +8,7 @@ import type { Threads } from './threads.ts';
 export interface Community extends Forum, Threads {
   /** What each token's number stands for. */
   words: string[];
-  tokens: Int32Array[];
+  tokens: PostTokens;
   lexicon: Lexicon;
 }
 
@@ -21,5 +22,5 @@ export interface Batch {
 }
 
 export function batchOf({ tokens }: Community, rows: Rows): Batch {
-  return { rows, tokens: Array.from(rows, (row) => tokens[row]) };
+  return { rows, tokens: Array.from(rows, (row) => tokensAt(tokens, row)) };
 }

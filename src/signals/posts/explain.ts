@@ -2,6 +2,7 @@ import { clamp, logit } from '../../core/numbers.ts';
 import { STATUSES } from '../../core/records.ts';
 import { type Chances, statusAt } from './chances.ts';
 import type { Batch, Community } from './community.ts';
+import { tokensAt } from './post-tokens.ts';
 import { bare, byWord, isWord } from './text/tokens.ts';
 
 export interface Driver {
@@ -32,17 +33,19 @@ export async function explain(
 ): Promise<Driver[][]> {
   const ranks = new Map(telling.map((word, rank) => [word, rank]));
   const rankOf = byWord(words, (word) => (isWord(word) ? (ranks.get(bare(word)) ?? telling.length) : -1));
-  const drivers = tokens.map((): Driver[] => []);
+  const drivers = Array.from(order, (): Driver[] => []);
   let variants: { row: number; word: number }[] = [];
   for (const [done, row] of order.entries()) {
-    const own = [...new Set(tokens[row])]
+    const own = [...new Set(tokensAt(tokens, row))]
       .filter((word) => rankOf(word) >= 0)
       .sort((a, b) => rankOf(a) - rankOf(b));
     variants.push(...own.slice(0, WORDS_TRIED).map((word) => ({ row, word })));
     if (variants.length < VARIANTS_PER_BATCH && done < order.length - 1) continue;
     const without = await score({
       rows: Int32Array.from(variants, (variant) => variant.row),
-      tokens: variants.map((variant) => tokens[variant.row].filter((token) => token !== variant.word)),
+      tokens: variants.map((variant) =>
+        tokensAt(tokens, variant.row).filter((token) => token !== variant.word),
+      ),
     });
     variants.forEach((variant, i) => {
       const status = STATUSES.indexOf(statusAt(chances, variant.row));

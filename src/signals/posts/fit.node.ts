@@ -1,4 +1,4 @@
-import { filterRows, type Rows, range, sum, take } from '../../core/numbers.ts';
+import { filterRows, type Rows, range, take } from '../../core/numbers.ts';
 import type { Progress } from '../../core/progress.ts';
 import { deriveSeed, Random } from '../../core/random.ts';
 import { fitCalibration } from '../../evaluation/calibration.ts';
@@ -58,8 +58,11 @@ export function withPostsCrew<T>(options: CrewOptions, use: (crew: Crew<Tasks>) 
 }
 
 export function shareCommunity(crew: Crew<Tasks>, { community, encoderFolder }: Dataset): void {
-  const tokens = sum(community.tokens.map((own) => own.length));
-  crew.open([community], 20 * tokens + (encoderFolder ? 1.5e9 : 0));
+  // No fit reads the ids, which would be most of what is sent.
+  crew.open(
+    [{ ...community, ids: [], threads: [] }],
+    20 * community.tokens.all.length + (encoderFolder ? 1.5e9 : 0),
+  );
 }
 
 function innerFolds(train: Rows, count: number, { dataset: { group, positive }, seed }: Job): Fold[] {

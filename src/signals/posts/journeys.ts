@@ -4,6 +4,7 @@ import { NOBODY } from '../../study/forum.ts';
 import type { Chances } from './chances.ts';
 import type { Community } from './community.ts';
 import { markerOf } from './features/domain.ts';
+import { tokensAt } from './post-tokens.ts';
 import { abstinenceOf, admitsRelapse } from './text/abstinence.ts';
 import { type Attempt, attemptsOf, type Sign, type Stage, stageOf } from './timeline.ts';
 
@@ -18,7 +19,7 @@ export function signAt(community: Community, [quit, smoking]: Chances, row: numb
   const status =
     STATUSES[community.label[row]] ??
     (quit[row] >= 0.5 ? 'quit' : smoking[row] >= 0.5 ? 'smoking' : 'unclear');
-  const [marker, tokens] = [markerOf(community), community.tokens[row]];
+  const [marker, tokens] = [markerOf(community), tokensAt(community.tokens, row)];
   const marks = status === 'unclear' ? [] : marker.marks(tokens);
   const stated = status === 'quit' ? abstinenceOf(marker, tokens, marks) : undefined;
   return {

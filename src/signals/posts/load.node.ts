@@ -8,8 +8,6 @@ import type { Lexicon } from './text/lexicon.ts';
 import { Dictionary } from './text/tokens.ts';
 import { arrange } from './threads.ts';
 
-const PAGE = 2 ** 18;
-
 /** How a model reads a community. */
 export interface Reading {
   lexicon: Lexicon;
@@ -23,22 +21,28 @@ export interface Loading extends ReadOptions, Reading {
 /** Turns posts into tokens as they are added, so that their text need not be kept. */
 export class Tokeniser {
   readonly #dictionary = new Dictionary();
-  readonly #tokens: Int32Array[] = [];
-  // Posts share pages, as a buffer for each would cost more than its tokens.
-  #free = new Int32Array(0);
+  readonly #ends: number[] = [];
+  #all = new Int32Array(0);
+  #count = 0;
 
   add(title: string, text: string): void {
     const own = this.#dictionary.tokenise(title, text);
-    if (own.length > this.#free.length) this.#free = new Int32Array(Math.max(PAGE, own.length));
-    this.#free.set(own);
-    this.#tokens.push(this.#free.subarray(0, own.length));
-    this.#free = this.#free.subarray(own.length);
+    const end = this.#count + own.length;
+    if (end > this.#all.length) {
+      const larger = new Int32Array(2 * end);
+      larger.set(this.#all);
+      this.#all = larger;
+    }
+    this.#all.set(own, this.#count);
+    this.#ends.push(end);
+    this.#count = end;
   }
 
   /** `forum` has the posts that were added, in that order. */
   community(forum: Forum, { lexicon, retrospective }: Reading): Community {
     const { words } = this.#dictionary;
-    return { ...forum, ...arrange(forum, retrospective), words, tokens: this.#tokens, lexicon };
+    const tokens = { all: this.#all.subarray(0, this.#count), ends: Int32Array.from(this.#ends) };
+    return { ...forum, ...arrange(forum, retrospective), words, tokens, lexicon };
   }
 }
 

@@ -3,6 +3,7 @@ import type { Community } from './community.ts';
 import { markerOf } from './features/domain.ts';
 import { wordCount } from './features/thread.ts';
 import type { Journey } from './journeys.ts';
+import { eachPost, tokensAt } from './post-tokens.ts';
 import { STEMS, Terms } from './text/terms.ts';
 import { daysOf, FIRST_DAYS, type Stage } from './timeline.ts';
 
@@ -59,14 +60,14 @@ function suitability(stage: Stage, readerDays: number, { days, isComeback }: Sto
 function likenessTo({ words, tokens }: Community, own: readonly number[]): (row: number) => number {
   const stems = new Terms(words, STEMS, {});
   const posts: number[] = [];
-  for (const post of tokens) {
+  for (const post of eachPost(tokens)) {
     const { size, terms } = stems.count(post);
     while (posts.length < stems.names.length) posts.push(0);
     for (let i = 0; i < size; i++) posts[terms[i]]++;
   }
-  const rarity = posts.map((count) => Math.log((1 + tokens.length) / count));
+  const rarity = posts.map((count) => Math.log((1 + tokens.ends.length) / count));
   const weigh = (row: number, visit: (term: number, weight: number) => void): number => {
-    const { size, terms, counts } = stems.count(tokens[row]);
+    const { size, terms, counts } = stems.count(tokensAt(tokens, row));
     let squares = 0;
     for (let i = 0; i < size; i++) {
       const weight = rarity[terms[i]] * (1 + Math.log(counts[terms[i]]));
@@ -112,13 +113,15 @@ export function recommendTo(
   const threads = new Set(signs.map(({ row }) => thread[row]));
   const mentionsRelapse = (row: number): boolean =>
     markerOf(community)
-      .marks(tokens[row])
+      .marks(tokensAt(tokens, row))
       .some(({ kind }) => kind === 'relapse');
   const choicesFrom = (journey: Journey): Choice[] => {
     const attempt = journey.attempts.at(-1);
     if (!attempt || attempt.ending) return [];
     return attempt.rows
-      .filter((row) => !threads.has(thread[row]) && wordCount(community, tokens[row]) >= FEWEST_WORDS)
+      .filter(
+        (row) => !threads.has(thread[row]) && wordCount(community, tokensAt(tokens, row)) >= FEWEST_WORDS,
+      )
       .map((row) => {
         const isComeback = stage === 'after-relapse' && (journey.attempts.length > 1 || mentionsRelapse(row));
         const days = attempt.isStated ? (time[row] - attempt.started) / DAY : undefined;

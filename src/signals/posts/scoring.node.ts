@@ -1,6 +1,7 @@
 import { setImmediate } from 'node:timers/promises';
 import { throwIfAborted } from '../../core/errors.ts';
 import type { Rows } from '../../core/numbers.ts';
+import { inParts } from '../../core/numbers.ts';
 import type { RunHooks } from '../../core/progress.ts';
 import { allOf } from '../../core/text.ts';
 import type { ReadOptions } from '../../study/options.ts';
@@ -37,10 +38,9 @@ async function opened(
   const read = (await import('./encoder/packing.ts')).pieceReader(member.tokenizer, community.words);
   return async ({ tokens }) => {
     const parts = await Promise.all(
-      Array.from({ length: Math.ceil(tokens.length / POSTS_PER_ENCODING) }, (_, part) => {
-        const own = tokens.slice(part * POSTS_PER_ENCODING, (part + 1) * POSTS_PER_ENCODING);
-        return (crew as Crew<Tasks>).run('encode', own.map(read), own.length);
-      }),
+      inParts(tokens, POSTS_PER_ENCODING).map((own) =>
+        (crew as Crew<Tasks>).run('encode', own.map(read), own.length),
+      ),
     );
     return [0, 1].map((head) => Float64Array.from(parts.flatMap((part) => [...part[head]])));
   };

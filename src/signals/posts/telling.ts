@@ -1,6 +1,7 @@
 import type { Rows } from '../../core/numbers.ts';
 import type { Community } from './community.ts';
 import { vocabularyOf } from './features/vocabulary.ts';
+import { tokensAt } from './post-tokens.ts';
 import { Terms, WORDS } from './text/terms.ts';
 
 export interface TellingWord {
@@ -18,7 +19,7 @@ export function tellingWords(community: Community, rows: Rows, minAuthors: numbe
   const classes = [0, 1, 2].map(() => ({ holding: new Int32Array(vocabulary.length), words: 0 }));
   for (const row of rows) {
     const own = classes[community.label[row]];
-    const { size, terms } = words.count(community.tokens[row]);
+    const { size, terms } = words.count(tokensAt(community.tokens, row));
     for (let i = 0; i < size; i++) own.holding[terms[i]]++;
     own.words += size;
   }

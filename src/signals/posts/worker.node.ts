@@ -8,6 +8,7 @@ import { fineTune, type Tuning } from './encoder/fine-tune.ts';
 import { loadEncoder } from './encoder/load.node.ts';
 import { encode, pieceReader } from './encoder/packing.ts';
 import { fitMembers, type MemberRequest, targetOf } from './members.ts';
+import { tokensAt } from './post-tokens.ts';
 
 export interface EncoderRequest extends Tuning {
   folder: string;
@@ -31,7 +32,7 @@ const tasks = {
     const { runtime, onProgress } = station;
     const { tokenizer, ...pretrained } = await loadEncoder(folder);
     const read = pieceReader(tokenizer, words);
-    const piecesOf = (rows: Rows): number[][] => Array.from(rows, (row) => read(tokens[row]));
+    const piecesOf = (rows: Rows): number[][] => Array.from(rows, (row) => read(tokensAt(tokens, row)));
     const wanted = Array.from(train, (row) =>
       Array.from({ length: OUTPUTS }, (_, head) => targetOf(label[row], head)),
     );

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { fromDense, RowsBuilder } from '../../../learners/sparse/rows.ts';
 import type { Community } from '../community.ts';
+import { tokensAt } from '../post-tokens.ts';
 import { type Abstinence, abstinenceOf } from '../text/abstinence.ts';
 import { CUES } from '../text/lexicon.ts';
 import { type Mark, Marker } from '../text/marks.ts';
@@ -10,7 +11,7 @@ import { featureSet, perCommunity } from './set.ts';
 export const markerOf = perCommunity(({ words, lexicon }) => new Marker(words, lexicon));
 
 export function abstinenceAt(community: Community, row: number): Abstinence | undefined {
-  const [marker, tokens] = [markerOf(community), community.tokens[row]];
+  const [marker, tokens] = [markerOf(community), tokensAt(community.tokens, row)];
   return abstinenceOf(marker, tokens, marker.marks(tokens));
 }
 

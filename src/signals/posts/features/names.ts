@@ -1,4 +1,5 @@
 import type { Community } from '../community.ts';
+import { eachPost } from '../post-tokens.ts';
 import { STOP_WORDS } from '../text/stop-words.ts';
 import { bare, Dictionary, isWord } from '../text/tokens.ts';
 import { perCommunity } from './set.ts';
@@ -28,7 +29,7 @@ function writtenOut(names: readonly string[][], { words, tokens }: Community): s
   const root = treeOf(names);
   const firsts = words.map((word) => root.next.get(word));
   const written = new Set<string[]>();
-  for (const post of tokens) {
+  for (const post of eachPost(tokens)) {
     for (let at = 0; at < post.length; at++) {
       for (let branch = firsts[post[at]], next = at + 1; branch; next++) {
         if (branch.parts) written.add(branch.parts);

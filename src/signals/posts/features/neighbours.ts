@@ -3,6 +3,7 @@ import { type Rows, sum } from '../../../core/numbers.ts';
 import { impurity } from '../../../learners/sparse/cuts.ts';
 import { RowsBuilder } from '../../../learners/sparse/rows.ts';
 import type { Community } from '../community.ts';
+import { tokensAt } from '../post-tokens.ts';
 import { STEMS, Terms } from '../text/terms.ts';
 import { featureSet } from './set.ts';
 import { vocabularyOf } from './vocabulary.ts';
@@ -43,7 +44,7 @@ export const neighbours = featureSet({
       for (const row of rows) {
         const own = times[place[row]];
         if (own === 0) continue;
-        const { size, terms, counts } = stems.count(tokens[row]);
+        const { size, terms, counts } = stems.count(tokensAt(tokens, row));
         for (let i = 0; i < size; i++) {
           holding[terms[i]] += own;
           uses[terms[i]] += own * counts[terms[i]];
@@ -71,7 +72,7 @@ export const neighbours = featureSet({
     const stems = new Terms(words, STEMS, { vocabulary: saved.map(({ stem }) => stem) });
     const totals = new Float64Array(saved.length);
     const add = (row: number, sign: number): void => {
-      const { size, terms, counts } = stems.count(tokens[row]);
+      const { size, terms, counts } = stems.count(tokensAt(tokens, row));
       for (let i = 0; i < size; i++) totals[terms[i]] += sign * counts[terms[i]];
     };
     // `totals` holds these places. It is kept between batches, so a long thread is read once.

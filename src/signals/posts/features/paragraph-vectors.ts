@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { doc2vecReader, fitDoc2Vec } from '../../../learners/doc2vec.ts';
 import { fromDense } from '../../../learners/sparse/rows.ts';
+import { tokensAt } from '../post-tokens.ts';
 import { Terms, WORDS } from '../text/terms.ts';
 import { featureSet } from './set.ts';
 import { vocabularyOf } from './vocabulary.ts';
@@ -20,7 +21,7 @@ export const doc2vec = featureSet({
     const { terms: vocabulary } = vocabularyOf(community, train, WORDS, Math.max(2, minAuthors));
     const words = new Terms(community.words, WORDS, { vocabulary });
     const documents = Array.from(train, (row) =>
-      words.sequence(community.tokens[row]).subarray(0, MOST_WORDS),
+      words.sequence(tokensAt(community.tokens, row)).subarray(0, MOST_WORDS),
     );
     return { vocabulary, ...fitDoc2Vec(documents, vocabulary.length, dimensions, random) };
   },

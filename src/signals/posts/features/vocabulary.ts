@@ -2,6 +2,7 @@ import { memoised } from '../../../core/memo.ts';
 import { filterRows, groupRows, type Rows, range } from '../../../core/numbers.ts';
 import { NOBODY } from '../../../study/forum.ts';
 import type { Community } from '../community.ts';
+import { tokensAt } from '../post-tokens.ts';
 import { type Spelling, Terms } from '../text/terms.ts';
 import { namesOf } from './names.ts';
 import { perCommunity } from './set.ts';
@@ -35,7 +36,7 @@ export function vocabularyOf(
     community.authors.length > 0 ? community.author : community.thread,
   )) {
     for (const row of own) {
-      const found = terms.count(community.tokens[row]);
+      const found = terms.count(tokensAt(community.tokens, row));
       while (posts.length < terms.names.length) {
         voices.push(0);
         posts.push(0);
