@@ -1,7 +1,14 @@
 import { CHANNELS } from '../../core/records.ts';
-import { columnName } from '../cells.ts';
+import { columnName, parseNumber } from '../cells.ts';
 import type { TableLayout } from '../row.ts';
-import { arrivalIn, triggerBit, Unusual, type WrittenReadings } from './batch.ts';
+import {
+  arrivalIn,
+  checkedReading,
+  LARGEST_READING,
+  triggerBit,
+  Unusual,
+  type WrittenReadings,
+} from './batch.ts';
 import { CellBytes, NEWLINE, type Seen } from './cell-bytes.ts';
 import { NumberScanner } from './number-scanner.ts';
 import { TimeScanner } from './time-scanner.ts';
@@ -41,12 +48,16 @@ class LineScanner {
   readonly #batch: WrittenReadings;
   readonly #parts: Part[];
   readonly #times: TimeScanner;
+  readonly #values: Float32Array;
   readonly #numbers: NumberScanner;
   /** By hash, for files in which people take turns. */
   readonly #people = new Map<number, { cell: Seen; number: number }>();
   #person: Seen | undefined;
   #trigger: Seen | undefined;
   #received: Seen | undefined;
+  /** The last reading that was no plain number, such as NA. */
+  #odd: Seen | undefined;
+  #oddValue = 0;
 
   constructor(layout: LineLayout, cells: CellBytes, batch: WrittenReadings) {
     this.#layout = layout;
@@ -54,8 +65,12 @@ class LineScanner {
     this.#batch = batch;
     this.#parts = partsOf(layout, batch);
     this.#times = new TimeScanner(cells, batch, layout.dateOrder);
-    const values = new Float32Array(batch.channels.find(Boolean)?.buffer ?? new ArrayBuffer(0));
-    this.#numbers = new NumberScanner(cells, values, layout.decimal);
+    this.#values = new Float32Array(batch.channels.find(Boolean)?.buffer ?? new ArrayBuffer(0));
+    this.#numbers = new NumberScanner(cells, this.#values, {
+      decimal: layout.decimal,
+      largest: LARGEST_READING,
+      readOdd: (start, index) => this.#readOdd(start, index),
+    });
   }
 
   #numberOf(cell: Seen): number {
@@ -80,6 +95,16 @@ class LineScanner {
       person[row] = this.#numberOf(this.#person);
     }
     return start + this.#person.length;
+  }
+
+  #readOdd(start: number, index: number): number {
+    const cells = this.#cells;
+    if (!cells.isAgain(start, this.#odd)) {
+      this.#odd = cells.cellAt(start);
+      this.#oddValue = checkedReading(parseNumber(cells.text(this.#odd), 'sensor', this.#layout.decimal));
+    }
+    this.#values[index] = this.#oddValue;
+    return start + this.#odd.length;
   }
 
   #readReceived(start: number, row: number): number {

@@ -1,4 +1,5 @@
 import { emptyReadings, type WrittenReadings } from './batch.ts';
+import { WORD } from './cell-bytes.ts';
 import { type LineLayout, scanLines } from './line-scanner.ts';
 
 export const PIECE_BYTES = 2 ** 20;
@@ -21,7 +22,7 @@ export interface Piece {
 export function ringOf(layout: LineLayout, length: number): Ring {
   const room = LONGEST_LINE + PIECE_BYTES;
   const slots = Array.from({ length }, () => ({
-    bytes: new Uint8Array(new SharedArrayBuffer(room)),
+    bytes: new Uint8Array(new SharedArrayBuffer(room + WORD)),
     batch: emptyReadings(layout, Math.ceil(room / (layout.width + SHORTEST_TIME))),
   }));
   return { layout, slots };

@@ -6,8 +6,8 @@ import type { EventKind, Sensor } from '../../../core/records.ts';
 import { quoteIfOdd } from '../../../core/text.ts';
 import type { Member } from '../archive/member.node.ts';
 import type { RecordsSummary } from '../importer.ts';
-import type { Sink } from './number-scanner.node.ts';
 import type { Phone, PhoneOptions } from './options.ts';
+import type { Sink } from './plain-rows.node.ts';
 import { Series, Sorter } from './sorter.node.ts';
 
 export interface Conversion {

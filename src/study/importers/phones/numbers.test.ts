@@ -3,7 +3,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { folderWith } from '../../../../e2e/support/files.ts';
 import { merged } from './merging.ts';
-import { NumberScanner } from './number-scanner.node.ts';
+import { PlainRows } from './plain-rows.node.ts';
 import { SensorLines } from './sensor-lines.ts';
 import { Series, Sorter } from './sorter.node.ts';
 
@@ -19,7 +19,7 @@ test('the scanner reads a cell as Number does, or hands its line on', () => {
     fc.property(fc.array(fc.tuple(fc.constantFrom('a', 'ab', 'a bé#cdef', '"x,y"'), cell)), (rows) => {
       const found = [];
       const layout = { width: 3, numbers: [1, 2], keys: [0], tick: 1 };
-      const scanner = new NumberScanner(
+      const scanner = new PlainRows(
         layout,
         ([key]) =>
           (row) =>

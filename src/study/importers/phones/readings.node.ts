@@ -6,7 +6,7 @@ import { Row, type TableLayout } from '../../row.ts';
 import { checkedReading } from '../../sensors/batch.ts';
 import type { Member } from '../archive/member.node.ts';
 import { addTo, type Gathering } from './gathering.node.ts';
-import { type NumberLayout, NumberScanner, type Sink } from './number-scanner.node.ts';
+import { type NumberLayout, PlainRows, type Sink } from './plain-rows.node.ts';
 import { PRECISION } from './sensor-lines.ts';
 import { eachRow, instantIn, NEWLINE, tryRow, wholeLines } from './tables.node.ts';
 
@@ -79,7 +79,7 @@ function plainLayout(
   };
   if ([...layout.numbers, ...layout.keys].includes(-1) || new Set(names).size < names.length)
     return undefined;
-  const trial = new NumberScanner(layout, () => () => undefined);
+  const trial = new PlainRows(layout, () => () => undefined);
   trial.scan(head.subarray(start, head.indexOf(NEWLINE, start) + 1), () => undefined);
   const columns = new Map(names.map((name, index) => [name, index]));
   return trial.lines === 0 ? undefined : { ...layout, columns, decimal: '.', dateOrder: undefined };
@@ -97,7 +97,7 @@ function plainReader(
   gathering: Gathering,
   sinkFor: SinkFor,
 ): (piece: Buffer) => void {
-  const scanner = new NumberScanner(layout, sinkFor);
+  const scanner = new PlainRows(layout, sinkFor);
   const time = columnName(kind.time);
   let [otherLines, above, isCut] = [1, '\n', false];
   function takeLine(line: string): void {
