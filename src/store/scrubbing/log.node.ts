@@ -1,5 +1,5 @@
 // Which pages have been written, by the write-ahead log: sqlite.org/fileformat2.html#wal_file_format
-import { closeSync, openSync, readSync } from 'node:fs';
+import { closeSync, openSync, readSync, realpathSync } from 'node:fs';
 
 const [LOG_HEADER, FRAME_HEADER] = [32, 24];
 
@@ -10,7 +10,8 @@ const [LOG_HEADER, FRAME_HEADER] = [32, 24];
 export function logReader(database: string): (enough: number) => number[] {
   let [place, salt]: [number, Buffer] = [LOG_HEADER, Buffer.alloc(0)];
   return (enough) => {
-    const file = openSync(`${database}-wal`, 'r');
+    // SQLite keeps it beside the file itself, where `database` is a link.
+    const file = openSync(`${realpathSync(database)}-wal`, 'r');
     try {
       const [header, frame] = [Buffer.alloc(LOG_HEADER), Buffer.alloc(FRAME_HEADER)];
       readSync(file, header, 0, LOG_HEADER, 0);

@@ -73,7 +73,13 @@ function emptyLog(db: Db): Promise<void> {
     const { rows } = await sql<{ busy: number }>`pragma wal_checkpoint(truncate)`
       .execute(connection)
       .finally(() => sql`pragma busy_timeout = 10000`.execute(connection));
-    if (rows[0].busy === 0) await connection.deleteFrom('server_state').where('name', '=', SCRUB).execute();
+    if (rows[0].busy !== 0) return;
+    // Another process may have asked for a rewrite meanwhile.
+    await connection
+      .deleteFrom('server_state')
+      .where('name', '=', SCRUB)
+      .where('value', '=', JSON.stringify('empty the log' satisfies Depth))
+      .execute();
   });
 }
 

@@ -1,4 +1,6 @@
 import { execFileSync } from 'node:child_process';
+import { symlinkSync } from 'node:fs';
+import { join } from 'node:path';
 import { sql } from 'kysely';
 import { expect, onTestFinished, test } from 'vitest';
 import { folderWith } from '../../../e2e/support/files.ts';
@@ -73,4 +75,16 @@ test('a file with pages of another kind is rewritten whole', async () => {
   const { store, expectClean } = await churned(3, 'pragma auto_vacuum = incremental');
   await scrub(store);
   await expectClean();
+});
+
+test('the database may be a link to another disk', async () => {
+  const disk = folderWith();
+  await (await openStore(disk, { create: true })).db.destroy();
+  const folder = folderWith();
+  symlinkSync(join(disk, 'unlit.db'), join(folder, 'unlit.db'));
+  const store = await openStore(folder);
+  onTestFinished(() => store.db.destroy());
+  await askForScrub(store.db, 'rewrite');
+  await scrub(store);
+  expect(await keptValue(store.db, 'scrub')).toBeUndefined();
 });
