@@ -51,6 +51,15 @@ export function Field({ label, hint, error, children }: FieldProps): ReactNode {
   );
 }
 
+/** A `select`'s choices, each as its value and its words. */
+export function Options({ of }: { of: [value: string | number, words: string][] }): ReactNode {
+  return of.map(([value, words]) => (
+    <option key={value} value={value}>
+      {words}
+    </option>
+  ));
+}
+
 /** A form's fields, by their `name`. */
 export type Values = Record<string, string>;
 

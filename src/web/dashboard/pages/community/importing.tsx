@@ -2,7 +2,7 @@ import { type ReactNode, useState } from 'react';
 import { sum } from '../../../../core/numbers.ts';
 import { whole } from '../../../../core/text.ts';
 import type { Sources } from '../../../../server/community/contract.ts';
-import { ask, Card, Field, Form, post, useStudy, type Values } from '../../kit.ts';
+import { ask, Card, Field, Form, Options, post, useStudy, type Values } from '../../kit.ts';
 
 const FORMATS = {
   table: {
@@ -71,11 +71,7 @@ export function ImportCard({ limits }: Pick<Sources, 'limits'>): ReactNode {
       >
         <Field label="Format" hint={FORMATS[format].hint}>
           <select value={format} onChange={({ target }) => setFormat(target.value as typeof format)}>
-            {Object.entries(FORMATS).map(([id, { name }]) => (
-              <option key={id} value={id}>
-                {name}
-              </option>
-            ))}
+            <Options of={Object.entries(FORMATS).map(([id, { name }]) => [id, name])} />
           </select>
         </Field>
         <Field label="Files">

@@ -1,7 +1,7 @@
 import { type ReactNode, useState } from 'react';
 import { capitalise } from '../../../../core/text.ts';
 import type { Recommendations } from '../../../../server/community/contract.ts';
-import { Badge, Card, Empty, Field, Loaded, useApi, useOrigin, useStudy } from '../../kit.ts';
+import { Badge, Card, Empty, Field, Loaded, Options, useApi, useOrigin, useStudy } from '../../kit.ts';
 import { queryOf, STAGES } from './words.ts';
 
 interface RecommendedProps {
@@ -57,11 +57,7 @@ export function RecommendationsTab(): ReactNode {
         actions={
           <Field label="Stage">
             <select value={stage} onChange={({ target }) => setStage(target.value)}>
-              {Object.entries(STAGES).map(([id, { name }]) => (
-                <option key={id} value={id}>
-                  {name}
-                </option>
-              ))}
+              <Options of={Object.entries(STAGES).map(([id, { name }]) => [id, name])} />
             </select>
           </Field>
         }

@@ -1,7 +1,7 @@
 import { type ReactNode, useState } from 'react';
 import { counted, countedPeople, percent, whole } from '../../../../core/text.ts';
 import type { Calibration, LiveCalibration } from '../../../../server/models/calibration.node.ts';
-import { Card, Empty, Field, Loaded, Notice, Stat, Stats, useApi, useStudy } from '../../kit.ts';
+import { Card, Empty, Field, Loaded, Notice, Options, Stat, Stats, useApi, useStudy } from '../../kit.ts';
 import { CalibrationChart, formatFor, type Outcome } from './calibration-chart.tsx';
 import { nameOf } from './words.ts';
 
@@ -43,11 +43,7 @@ function Figures({ outcome, fewest, models }: LiveCalibration): ReactNode {
       <div className="row">
         <Field label="Scored by">
           <select value={model.version} onChange={({ target }) => setVersion(Number(target.value))}>
-            {models.map((each) => (
-              <option key={each.version} value={each.version}>
-                {nameOf('risk', each.version)}
-              </option>
-            ))}
+            <Options of={models.map((each) => [each.version, nameOf('risk', each.version)])} />
           </select>
         </Field>
       </div>

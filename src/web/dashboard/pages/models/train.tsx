@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import type { TrainingRequest } from '../../../../server/models/training.node.ts';
 import type { VersionedKind } from '../../../../store/schema/training.ts';
-import { Confirm, Field, post, useStudy, type Values } from '../../kit.ts';
+import { Confirm, Field, Options, post, useStudy, type Values } from '../../kit.ts';
 import { KINDS } from './words.ts';
 
 /** The first of each is the default. */
@@ -16,11 +16,7 @@ function Choice({ label, hint, name, among }: ChoiceProps): ReactNode {
   return (
     <Field label={label} hint={hint}>
       <select name={name}>
-        {Object.entries(among).map(([value, words]) => (
-          <option key={value} value={value}>
-            {words}
-          </option>
-        ))}
+        <Options of={Object.entries(among)} />
       </select>
     </Field>
   );

@@ -7,7 +7,7 @@ import {
   RELATIONS,
   SEVERITIES,
 } from '../../../../trial/observations.ts';
-import { Field, inWords, type Values } from '../../kit.ts';
+import { Field, inWords, Options, type Values } from '../../kit.ts';
 
 /** A new one has only its kind and time. */
 export type Draft = Pick<Observation, 'kind' | 'at'> &
@@ -32,11 +32,7 @@ function Select({
     <Field label={label}>
       <select name={name} required defaultValue={value ?? ''}>
         <option value="">Choose…</option>
-        {options.map((id) => (
-          <option key={id} value={id}>
-            {inWords(id)}
-          </option>
-        ))}
+        <Options of={options.map((id) => [id, inWords(id)])} />
       </select>
     </Field>
   );

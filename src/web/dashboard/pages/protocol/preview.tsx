@@ -2,7 +2,7 @@ import { type ReactNode, useState } from 'react';
 import { isoTime } from '../../../../core/time.ts';
 import { PHASES } from '../../../../trial/phases.ts';
 import type { Protocol } from '../../../../trial/protocol.ts';
-import { Card, Empty, Field, inWords, OWN_ZONE, useStudy } from '../../kit.ts';
+import { Card, Empty, Field, inWords, Options, OWN_ZONE, useStudy } from '../../kit.ts';
 import { type DayChoice, dayFor } from './day.ts';
 import { DayView } from './day-view.tsx';
 
@@ -32,11 +32,7 @@ export default function Preview({ protocol }: { protocol: Protocol }): ReactNode
         <div className="fields narrow">
           <Field label="Phase">
             <select {...bind('phase')}>
-              {phases.map((phase) => (
-                <option key={phase} value={phase}>
-                  {inWords(phase)}
-                </option>
-              ))}
+              <Options of={phases.map((phase) => [phase, inWords(phase)])} />
             </select>
           </Field>
           <Field label="Wakes">

@@ -1,7 +1,7 @@
 import { type ReactNode, useState } from 'react';
 import type { Grant } from '../../../../store/staff.node.ts';
 import type { Role } from '../../../../store/tables.ts';
-import { Field, inWords, useViewer, type Values } from '../../kit.ts';
+import { Field, inWords, Options, useViewer, type Values } from '../../kit.ts';
 
 export const ROLE_WORDS: Record<Role, string> = {
   analyst: 'Reads a study’s figures and downloads its tables.',
@@ -35,11 +35,7 @@ export function RoleFields({ held = [] }: { held?: Grant[] }): ReactNode {
         <Field key={`${id} ${isAdmin}`} label={`Role in ${id}`} hint={title}>
           <select name={`in:${id}`} defaultValue={held.find(({ study }) => study === id)?.role}>
             <option value="">{isAdmin ? 'Admin, blinded' : 'No access'}</option>
-            {roles.map((role) => (
-              <option key={role} value={role}>
-                {inWords(role)}
-              </option>
-            ))}
+            <Options of={roles.map((role) => [role, inWords(role)])} />
           </select>
         </Field>
       ))}

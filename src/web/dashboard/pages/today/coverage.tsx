@@ -2,7 +2,7 @@ import { type ReactNode, useMemo, useState } from 'react';
 import { clamp } from '../../../../core/numbers.ts';
 import { whole } from '../../../../core/text.ts';
 import type { Today } from '../../../../server/monitoring/today.node.ts';
-import { Card, Field, Pager, useStudy } from '../../kit.ts';
+import { Card, Field, Options, Pager, useStudy } from '../../kit.ts';
 import { Legend } from '../../ui/chart.tsx';
 import { dayInWords, LAYERS, type Layer, LEVEL_COLOURS, strength } from './layers.ts';
 import { DayStrip, Everyone, type Strip } from './strips.tsx';
@@ -62,11 +62,7 @@ export function Coverage({ people }: Pick<Today, 'people'>): ReactNode {
   const select = (label: string, key: keyof View, options: Record<string, string>): ReactNode => (
     <Field label={label}>
       <select value={view[key]} onChange={({ target }) => setView({ ...view, [key]: target.value })}>
-        {Object.entries(options).map(([id, words]) => (
-          <option key={id} value={id}>
-            {words}
-          </option>
-        ))}
+        <Options of={Object.entries(options)} />
       </select>
     </Field>
   );
