@@ -89,3 +89,20 @@ test('--ids names several people, and joins one person’s phones', async () => 
   expect([people, rows().map(({ participant }) => participant)]).toEqual([2, ['007', '007', 'other']]);
   expect(notes[0]).toContain('lacks "other"');
 });
+
+test('a new column’s name may hold a comma, and the study’s cells may hold quotes', async () => {
+  const rows = [`ann,${NOON},5" long`, `ann,${NOON + 1000},"two\nlines"`];
+  const out = folderWith({ 'surveys.csv': `participant,time,note\n${rows.join('\n')}\n` });
+  const mine = { 'surveys.csv': 'participant,time,"Urge, today"\nann,2024-05-14T12:00Z,-1e-3' };
+  expect((await imported('table', mine, { out, append: true })).text('surveys')).toBe(
+    `participant,time,note,"urge,_today"\n${rows.join(',\n')},\nann,2024-05-14T12:00:00Z,,-1e-3\n`,
+  );
+});
+
+test('a recording from another zone says that the zone holds from then on', async () => {
+  const { out } = await imported('sensor-logger', recording);
+  const abroad = { ...recording, 'Metadata.csv': metadataCsv('android', '', 'ann', 'Asia/Tokyo') };
+  const notesOn = async (files) => (await imported('sensor-logger', files, { out, append: true })).notes;
+  expect(await notesOn(recording)).toEqual([]);
+  expect(await notesOn(abroad)).toEqual([expect.stringContaining('"ann" is now in Asia/Tokyo')]);
+});

@@ -70,16 +70,29 @@ describe('a file that was saved again', () => {
 });
 
 describe('damage', () => {
-  test('a file cut anywhere in its last line gives that row rightly, or counts it', async () => {
+  test('a file cut before its last number loses that row, and one cut within it is pointed out', async () => {
     for (const length of [2, 3, 6, 9, 10, 12, 20, 50, 80]) {
-      const { text, remarks, read } = await gyro(CLEAN.slice(0, -length));
-      const isKept = length === 2;
+      const { text, remarks, read, notes } = await gyro(CLEAN.slice(0, -length));
+      const isKept = length <= 10;
       expect([text('sensors').split('\n').length - 2, remarks, read]).toEqual([
         isKept ? 3 : 2,
         isKept ? {} : { [UNREADABLE]: 1 },
         { gyro: 3 },
       ]);
+      expect(notes[0].includes('check that the file is whole')).toBe(isKept && length > 2);
     }
+    const { rows, notes } = await imported('aware', { 'gyroscope.csv': awareCsv(ROWS).slice(0, -8) });
+    expect([rows().length, notes[0]]).toEqual([2, expect.stringContaining('row 4: The file ends within')]);
+  });
+
+  test('a whole last row is kept, however short its numbers', async () => {
+    const { rows } = await gyro(beiweCsv([...ROWS, [NOON + 999, 0, 0, '0.0']]));
+    expect(rows().map(({ gyro_z }) => gyro_z)).toEqual(['9.123457', '10.123457', '11.123457', '0']);
+  });
+
+  test('a label with quotes that MySQL escaped costs no row', async () => {
+    const text = awareCsv(ROWS).replace(/,\n$/, ',"said \\"hi\\", and left"\n');
+    expect((await imported('aware', { 'gyroscope.csv': text })).text('sensors')).toBe(SENSORS);
   });
 
   test('bad rows and files cost only themselves, and the first is shown', async () => {

@@ -269,6 +269,14 @@ describe('aware', () => {
   );
 });
 
+test('a few rows from each of a person’s two phones are each read in their own unit', async () => {
+  const { rows } = await imported('beiwe', {
+    'ann/accelerometer/1.csv': beiweCsv(resting(-1, 2)),
+    'ann/accelerometer/2.csv': beiweCsv(resting(G, 3, NOON + 864e5)),
+  });
+  expect(distinctIn(rows(), 'acc_z')).toEqual([G]);
+});
+
 describe('sensor-logger', () => {
   const split = {
     'Accelerometer.csv': loggerCsv(resting(-0.2, 4)),
@@ -277,12 +285,20 @@ describe('sensor-logger', () => {
 
   test('asks for the phone where nothing tells the sign, and needs gravity within a second', async () => {
     await expect(imported('sensor-logger', split)).rejects.toThrow(/which phone.*--phone ios-standardised/);
-    await expect(imported('sensor-logger', { ...split, 'Metadata.csv': metadataCsv('ios') })).rejects.toThrow(
-      'Standardise Units',
-    );
     const { rows, remarks } = await imported('sensor-logger', split, { phone: 'ios' });
     expect(valuesOf(rows(), 'acc_z')).toEqual([10, 10, 10]);
     expect(remarks).toEqual({ 'skipped, as acceleration with no gravity within a second': 1 });
+  });
+
+  test('an iPhone that says nothing of standardising is taken to have the default', async () => {
+    const files = { ...split, 'Metadata.csv': metadataCsv('ios') };
+    const { rows, notes } = await imported('sensor-logger', files);
+    expect([distinctIn(rows(), 'acc_z'), notes[0]]).toEqual([
+      [10],
+      expect.stringContaining('taken to be off'),
+    ]);
+    const told = await imported('sensor-logger', files, { phone: 'ios-standardised' });
+    expect(distinctIn(told.rows(), 'acc_z')).toEqual([-10]);
   });
 
   test('never passes off acceleration without gravity', () =>

@@ -68,6 +68,11 @@ export function isCoarseEpoch(text: string): boolean {
   return /^[1-9]([.,]\d{1,5})?e\+(09|1\d)$/i.test(text);
 }
 
+/** A spreadsheet writes a capital E. R writes a small one, and only where no digit is lost. */
+export function isRoundedEpoch(text: string): boolean {
+  return text.includes('E') && isCoarseEpoch(text);
+}
+
 export function roundedEpoch(text: string): UnlitError {
   return new UnlitError(
     'bad-input',
@@ -185,8 +190,7 @@ function fromSpreadsheet(days: number, decimals: number): WrittenTime {
 }
 
 function fromNumber([text, decimals = '', exponent]: RegExpExecArray): WrittenTime {
-  // R writes a small e, and only where no digit is lost.
-  if (text.includes('E') && isCoarseEpoch(text)) throw roundedEpoch(text);
+  if (isRoundedEpoch(text)) throw roundedEpoch(text);
   const value = Number(text.replace(',', '.'));
   if (value < 1e5) return fromSpreadsheet(value, decimals.length - Number(exponent?.slice(1) ?? 0));
   const wall = SPSS_EPOCH + Math.round(value * SECOND);

@@ -15,8 +15,10 @@ export interface RecordsSummary {
   read: Record<string, number>;
   /** A line for each change of unit, sign, name or zone, with how it was known. */
   converted: string[];
-  /** How many rows or files each remark applies to, such as "merged as duplicates". */
+  /** How many rows or files each remark applies to, such as "merged as duplicate". */
   remarks: Record<string, number>;
   /** Rows added, by file of the study. */
   written: Record<string, number>;
 }
+
+export const DUPLICATE = 'merged as duplicate';

@@ -1,9 +1,9 @@
-import { readdir } from 'node:fs/promises';
-import { join } from 'node:path';
 import type { z } from 'zod';
 import { messageOf, type Place, throwIfAborted, UnlitError } from '../../core/errors.ts';
 import { parseJson } from '../../core/json.ts';
 import { readLines } from '../formats/text.node.ts';
+import { nameOf } from './archive/member.node.ts';
+import { filesUnder } from './archive/walk.node.ts';
 import { foundAt, unreadable } from './faults.node.ts';
 
 export interface Entry {
@@ -16,10 +16,9 @@ const LARGEST_DOCUMENT = 400e6;
 /** `source` itself or, for a folder, the files anywhere in it whose names fit `names`. */
 export async function filesIn(source: string, names: RegExp): Promise<string[]> {
   if (!(await foundAt(source)).isDirectory()) return [source];
-  const entries = await readdir(source, { recursive: true, withFileTypes: true });
-  return entries
-    .filter((entry) => !entry.isDirectory() && !entry.name.startsWith('.') && names.test(entry.name))
-    .map((entry) => join(entry.parentPath, entry.name))
+  return [...filesUnder(source)]
+    .filter((member) => names.test(nameOf(member)))
+    .map(({ path }) => path)
     .sort();
 }
 

@@ -17,7 +17,7 @@ export function isZip(name: string): boolean {
 }
 
 /** Links are followed, but no folder is listed twice. */
-function* filesUnder(folder: string, listed = new Set<string>()): Generator<Member> {
+export function* filesUnder(folder: string, listed = new Set<string>()): Generator<Member> {
   try {
     if (listed.size === listed.add(realpathSync(folder)).size) return;
     for (const name of readdirSync(folder).filter((own) => !LITTER.test(own))) {

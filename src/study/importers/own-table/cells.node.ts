@@ -12,7 +12,7 @@ import { knownColumns, type TableName } from '../../tables.ts';
 import { parseUnits, probabilityIn } from '../../units.ts';
 import type { Mapping } from './mapping.node.ts';
 import type { Input, Origin } from './origins.node.ts';
-import { timeCell } from './time-cells.node.ts';
+import { type TimesSeen, timeCell } from './time-cells.node.ts';
 
 const IDS = ['participant', 'id', 'thread', 'parent', 'author'];
 const WRITINGS = ['title', 'text', 'features'];
@@ -29,7 +29,6 @@ export interface Target {
   name: TableName;
   /** The study's folder. */
   out: string;
-  onZoneless(): void;
 }
 
 /** From the texts of its origin, none of them missing. */
@@ -61,11 +60,18 @@ function freeCell(column: string, { table }: Input): Convert {
   };
 }
 
-function converter(column: string, origin: Origin, input: Input, mapping: Mapping, target: Target): Convert {
+function converter(
+  column: string,
+  origin: Origin,
+  input: Input,
+  mapping: Mapping,
+  target: Target,
+  times: TimesSeen,
+): Convert {
   if (!knownColumns(target.name).includes(column)) return freeCell(column, input);
   if (IDS.includes(column)) return (texts) => texts.map(plainId).join('-');
   if (WRITINGS.includes(column)) return (texts) => texts.join(' ');
-  if (TIME_COLUMNS.includes(column)) return timeCell(column, input.table, mapping, target.onZoneless);
+  if (TIME_COLUMNS.includes(column)) return timeCell(column, origin, input.table, mapping, times);
   if (NUMBERS.includes(column)) return numberCell(column, origin, input, mapping);
   if (FLAGS.includes(column)) return ([text]) => String(parseYesNo(text, column));
   if (column === 'file')
@@ -85,11 +91,12 @@ export function cellMakers(
   input: Input,
   mapping: Mapping,
   target: Target,
+  times: TimesSeen,
 ): ((row: Row) => string)[] {
   return columns.map((column) => {
     const origin = input.origins.get(column);
     if (!origin) return () => '';
-    const convert = converter(column, origin, input, mapping, target);
+    const convert = converter(column, origin, input, mapping, target, times);
     const codes = [
       ...(IDS.includes(column) ? [] : (mapping.missing ?? [])).map((code) => [code, '']),
       ...Object.entries(mapping.values?.[column] ?? {}),

@@ -77,8 +77,7 @@ export const importOwnTable: Importer<TableImportOptions, RecordsSummary> = asyn
   }
   const { file, columns, opening, earlier } = await destination(out, name, written, mapping, hooks.signal);
 
-  let isZoneless = false;
-  const target = { name, out, onZoneless: () => (isZoneless = true) };
+  const target = { name, out };
   const units = parseUnits(mapping.tableUnits);
   const sensors = name === 'sensors' ? new SensorCells(units, columns) : undefined;
   for (const own of sensors && hasMixed(units) ? files : [])
@@ -101,7 +100,8 @@ export const importOwnTable: Importer<TableImportOptions, RecordsSummary> = asyn
     converted.push(...(sensors?.finish(source) ?? []));
   }
   await writeFolder(out, { [file]: lines() }, hooks.signal);
-  if (knownColumns(name)[0] === 'participant') await noteGaps(out, writer.people, isZoneless, hooks);
+  if (knownColumns(name)[0] === 'participant')
+    await noteGaps(out, writer.people, writer.times.zoneless, hooks);
   return {
     people: writer.people.size,
     read: Object.fromEntries(

@@ -49,7 +49,7 @@ test('names, codes and separate dates and times become a study’s table, and ea
     people: 2,
     read: { 'mine.csv': 5 },
     converted: expect.arrayContaining(['time from "Datum" + "Uhrzeit"', '"-99" as missing']),
-    remarks: { 'merged as duplicates': 1, 'skipped, with no time': 1, 'skipped, with no event': 1 },
+    remarks: { 'merged as duplicate': 1, 'skipped, with no time': 1, 'skipped, with no event': 1 },
     written: { 'events.csv': 2 },
     notes: [],
   });
@@ -110,6 +110,23 @@ test('gravity is added back from its own columns', async () => {
   expect(lines[1]).toBe('a,2024-03-31T01:59:59+01:00,0,0,9.80665');
 });
 
+test('a midnight that R wrote as a date is in the given zone, and 0.30 beside 9.30 is a time of day', async () => {
+  const timesIn = async (text, columns) =>
+    (
+      await imported(text, { timezone: 'Asia/Tokyo', participant: 'a', set: { event: 'smoke' }, columns })
+    ).lines
+      .slice(1)
+      .map((line) => line.split(',')[1]);
+  expect(await timesIn('time\n2024-05-13 14:30:00\n2024-05-14\n')).toEqual([
+    '2024-05-13T14:30:00+09:00',
+    '2024-05-14T00:00:00+09:00',
+  ]);
+  expect(await timesIn('day,clock\n2024-05-13,0.30\n2024-05-13,9.30\n', { time: 'day+clock' })).toEqual([
+    '2024-05-13T00:30:00+09:00',
+    '2024-05-13T09:30:00+09:00',
+  ]);
+});
+
 test('a workbook’s dates and times of day, and photos that stay where they are', async () => {
   const date = (text, format) => ({ value: new Date(text), type: Date, format });
   const sheet = [
@@ -141,7 +158,7 @@ test('a table that is there is added to only when asked, and then once', async (
   await expect(imported(files, {})).rejects.toThrow('--append');
   expect(await imported(files, { append: true })).toMatchObject({
     lines: ['Participant,Time,Event,note', 'a,1715594400,smoke,', `${row(11)},late`],
-    remarks: { 'merged as duplicates': 1 },
+    remarks: { 'merged as duplicate': 1 },
   });
 });
 

@@ -1,20 +1,18 @@
-import { readdir, stat } from 'node:fs/promises';
-import { join, resolve, sep } from 'node:path';
+import { resolve, sep } from 'node:path';
 import { UnlitError } from '../../../core/errors.ts';
 import { FORMAT_ADVICE, isTableFile } from '../../table.node.ts';
+import { filesUnder, isZip } from '../archive/walk.node.ts';
+import { foundAt } from '../faults.node.ts';
 
 /** The file, or the tables at any depth of the folder, and how many other files that has. */
 export async function filesIn(source: string, out: string): Promise<{ files: string[]; others: number }> {
-  const found = await stat(source).catch(() => undefined);
-  if (!found)
-    throw new UnlitError('bad-input', 'There is no such file or folder.', 'Check the path.', {
-      file: source,
-    });
-  if (!found.isDirectory()) return { files: [source], others: 0 };
+  const isFolder = (await foundAt(source)).isDirectory();
+  if (!isFolder && isZip(source))
+    throw new UnlitError('bad-input', 'This is a zip.', 'Unzip it, and give its folder.', { file: source });
+  if (!isFolder) return { files: [source], others: 0 };
   const isWithin = (path: string, folder: string): boolean => resolve(path).startsWith(resolve(folder) + sep);
-  const all = (await readdir(source, { recursive: true }))
-    .filter((name) => /\.\w+$/.test(name) && !/(^|[/\\])(\.|~\$)/.test(name))
-    .map((name) => join(source, name))
+  const all = [...filesUnder(source)]
+    .map(({ path }) => path)
     .filter((file) => !(isWithin(out, source) && isWithin(file, out)))
     .sort();
   // Beside other tables, a .txt is taken for someone's notes.

@@ -2,10 +2,17 @@ import { quote, UnlitError } from '../../../core/errors.ts';
 import { Clock, DAY, isoDate, isoTime, SECOND, zoneNamed } from '../../../core/time.ts';
 import { columnName, parseNumber } from '../../cells.ts';
 import type { Row, TableLayout } from '../../row.ts';
+import type { Table } from '../../table.node.ts';
 import { EARLIEST, LATEST, parseTime, type WrittenTime } from '../../times.ts';
 import { type Mapping, TIME_UNITS } from './mapping.node.ts';
+import type { Origin } from './origins.node.ts';
 
 const ANY_DAY = Date.UTC(2000, 0, 1);
+
+export interface TimesSeen {
+  zoneless: boolean;
+  timeOfDay: boolean;
+}
 
 function isoWithOffset(instant: number, offset: number): string {
   if (offset === 0) return isoTime(instant);
@@ -14,9 +21,13 @@ function isoWithOffset(instant: number, offset: number): string {
 }
 
 /** The time of day may be a fraction of a day, or have the date from which a spreadsheet counts before it. */
-function joined([date, clock, ...rest]: string[], { dateOrder }: TableLayout): WrittenTime {
+function joined(
+  [date, clock, ...rest]: string[],
+  { dateOrder }: TableLayout,
+  isDotted: boolean,
+): WrittenTime {
   const midnight = Math.floor(parseTime(date, dateOrder).wall / DAY) * DAY;
-  const isFraction = /^(0|0?[.,]\d{3,}|0[.,]\d+)$/.test(clock);
+  const isFraction = !isDotted && /^(0|0?[.,]\d{3,}|0[.,]\d+)$/.test(clock);
   try {
     const { wall, offset } = isFraction
       ? {
@@ -34,12 +45,19 @@ function joined([date, clock, ...rest]: string[], { dateOrder }: TableLayout): W
   }
 }
 
+/** Whether the column has times of day such as 9.30. Then 0.30 is one too, and no fraction of a day. */
+function hasDottedTimes({ columns, sample }: Table, column: string): boolean {
+  const at = columns.get(column) ?? -1;
+  return sample.some((cells) => /^(0?[1-9]|[12]\d)\.\d\d$/.test(cells[at]?.trim() ?? ''));
+}
+
 /** Writes a time in ISO 8601, with an offset wherever the file or `timezone` gives one. */
 export function timeCell(
   column: string,
-  layout: TableLayout,
+  { parts }: Origin,
+  layout: Table,
   mapping: Mapping,
-  onZoneless: () => void,
+  seen: TimesSeen,
 ): (texts: string[], row: Row) => string {
   const clock = mapping.timezone === undefined ? undefined : new Clock(zoneNamed(mapping.timezone));
   const { start, timeUnit = start && 's' } = column === 'time' ? mapping : {};
@@ -64,13 +82,19 @@ export function timeCell(
     throw new UnlitError('bad-input', problem, 'Correct --time-unit or --start.');
   };
 
+  const isDotted = parts.length > 1 && hasDottedTimes(layout, parts[1]);
   return (texts, row) => {
-    if (timeUnit) return counted(texts[0], row, timeUnit);
-    const time = texts.length > 1 ? joined(texts, layout) : parseTime(texts[0], layout.dateOrder);
-    if (column === 'quit_date' || time.dateOnly) return isoDate(Math.floor(time.wall / DAY));
+    if (timeUnit) {
+      seen.timeOfDay = true;
+      return counted(texts[0], row, timeUnit);
+    }
+    const time = texts.length > 1 ? joined(texts, layout, isDotted) : parseTime(texts[0], layout.dateOrder);
+    const date = (): string => isoDate(Math.floor(time.wall / DAY));
+    if (column === 'quit_date') return date();
+    seen.timeOfDay ||= column === 'time' && !time.dateOnly;
     const instant = instantOf(time);
     if (instant !== undefined) return written(instant, time.offset);
-    onZoneless();
-    return isoTime(time.wall).slice(0, -1);
+    seen.zoneless = true;
+    return time.dateOnly ? date() : isoTime(time.wall).slice(0, -1);
   };
 }

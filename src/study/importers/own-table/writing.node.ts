@@ -1,28 +1,28 @@
 // The lines of the study's table, from any number of files, with a tally of what became of their rows.
-import { csvCell } from '../../../core/csv.ts';
+import { tableCell } from '../../../core/csv.ts';
 import { UnlitError } from '../../../core/errors.ts';
 import { CHANNELS } from '../../../core/records.ts';
 import { Row } from '../../row.ts';
 import { SeenRows } from '../../seen-rows.ts';
 import { knownColumns, TABLES } from '../../tables.ts';
+import { DUPLICATE } from '../importer.ts';
 import { cellMakers, rowCheck, type Target } from './cells.node.ts';
 import type { Mapping } from './mapping.node.ts';
 import type { Input } from './origins.node.ts';
 import type { SensorCells } from './sensor-cells.node.ts';
+import type { TimesSeen } from './time-cells.node.ts';
 
 /** A row that lacks one of these, where its table needs it, says nothing. */
 const ESSENTIAL = ['participant', 'time', 'event', 'timezone', 'id', 'author'];
 const NEED_TIMES_OF_DAY = ['sensors', 'events', 'photos'];
-/** Numbers and times, which no spreadsheet runs. */
-const NEEDS_NO_QUOTES = /^(-?\d[\d.]*|\d[\dTZ:.+-]*|)$/;
-const MERGED = 'merged as duplicates';
 
 export class Writer {
   readonly people = new Set<string>();
   remarks: Record<string, number> = {};
   rowsRead = 0;
   rowsWritten = 0;
-  #hasTimeOfDay = false;
+  /** What its times turned out to be like. */
+  times: TimesSeen = { zoneless: false, timeOfDay: false };
   readonly #target: Target;
   readonly #columns: string[];
   readonly #seen = new SeenRows();
@@ -42,11 +42,12 @@ export class Writer {
   async passOver(...what: Parameters<Writer['lines']>): Promise<void> {
     for await (const _ of this.lines(...what));
     this.people.clear();
+    this.times = { zoneless: false, timeOfDay: false };
     [this.remarks, this.rowsRead, this.rowsWritten] = [{}, 0, 0];
   }
 
   refuseIfUseless(file: string): void {
-    if (this.rowsWritten === 0 && !this.remarks[MERGED]) {
+    if (this.rowsWritten === 0 && !this.remarks[DUPLICATE]) {
       const why = Object.entries(this.remarks).map(([what, count]) => ` ${count} ${what}.`);
       throw new UnlitError(
         'bad-input',
@@ -55,7 +56,7 @@ export class Writer {
         { file },
       );
     }
-    if (NEED_TIMES_OF_DAY.includes(this.#target.name) && !this.#hasTimeOfDay)
+    if (NEED_TIMES_OF_DAY.includes(this.#target.name) && !this.times.timeOfDay)
       throw new UnlitError(
         'bad-input',
         'The rows have dates but no times of day.',
@@ -71,7 +72,10 @@ export class Writer {
       decimal: '.',
       dateOrder: undefined,
     } as const;
-    const [makers, check] = [cellMakers(this.#columns, input, mapping, this.#target), rowCheck(name)];
+    const [makers, check] = [
+      cellMakers(this.#columns, input, mapping, this.#target, this.times),
+      rowCheck(name),
+    ];
     const essential = TABLES[name].required.filter((column) => ESSENTIAL.includes(column));
     const who = knownColumns(name).includes('author') ? 'author' : 'participant';
     let piece = '';
@@ -85,10 +89,9 @@ export class Writer {
         return 'skipped, with no reading';
       check(made);
       sensors?.take(made, cells);
-      const line = cells.map((cell) => (NEEDS_NO_QUOTES.test(cell) ? cell : csvCell(cell))).join();
+      const line = cells.map((cell) => tableCell(cell)).join();
       this.#seen.addText(line);
-      if (!this.#seen.isNew()) return MERGED;
-      this.#hasTimeOfDay ||= made.text('time').includes('T');
+      if (!this.#seen.isNew()) return DUPLICATE;
       if (made.text(who)) this.people.add(made.text(who));
       piece += `${line}\n`;
       return undefined;

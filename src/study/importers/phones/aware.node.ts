@@ -3,14 +3,8 @@ import { UnlitError } from '../../../core/errors.ts';
 import type { Sensor } from '../../../core/records.ts';
 import { MINUTE, SECOND, zoneNamed } from '../../../core/time.ts';
 import type { Member } from '../archive/member.node.ts';
-import {
-  DUPLICATE,
-  type Gathering,
-  type Platform,
-  type Stream,
-  type Survey,
-  type Timed,
-} from './gathering.node.ts';
+import { DUPLICATE } from '../importer.ts';
+import type { Gathering, Platform, Stream, Survey, Timed } from './gathering.node.ts';
 import { sameOnBoth, settleAcceleration } from './phone-kind.node.ts';
 import { readReadings } from './readings.node.ts';
 import { eachRow, instantIn, stemOf, tablesAmong } from './tables.node.ts';

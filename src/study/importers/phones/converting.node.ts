@@ -40,7 +40,7 @@ function checkLengths(streams: Settled[], gathering: Gathering): void {
     throw new UnlitError(
       'bad-input',
       `The acceleration of ${quote(id)} should be in ${Math.abs(factor) === 1 ? 'm/s², but its length is near 1' : 'g, but its length is near 9.8'}.`,
-      'Check any --phone, and import the files as the platform wrote them, or else use `unlit import table` with --units.',
+      'Check any --phone, and import the files as the platform wrote them, or else use `unlit import table` with --table-units.',
       { file },
     );
   if (count - fitting > MOST_ODD * count)

@@ -1,13 +1,14 @@
 // The study that is written to. What it holds is never changed: rows and columns are only added.
 import { existsSync, statSync } from 'node:fs';
 import { basename } from 'node:path';
-import { csvCell } from '../../../core/csv.ts';
+import { csvCell, tableCell } from '../../../core/csv.ts';
 import { UnlitError } from '../../../core/errors.ts';
 import { listFolder } from '../../folder.node.ts';
+import { NEWLINE } from '../../sensors/cell-bytes.ts';
 import type { Study } from '../../study.node.ts';
 import type { TableName } from '../../tables.ts';
 import { onDisk } from '../archive/member.node.ts';
-import { NEWLINE, wholeLines } from './tables.node.ts';
+import { wholeLines } from './tables.node.ts';
 
 /** A table that is ready for more rows. */
 export interface OpenTable {
@@ -40,10 +41,12 @@ export function cannotExtend(file: string): UnlitError {
 
 /** The file byte for byte, with `added` at the end of its header and empty cells below. */
 async function* widened(file: string, added: string[], delimiter: string): AsyncGenerator<Uint8Array> {
-  let cells = added.map((name) => delimiter + name).join('');
+  let cells = added.map((name) => delimiter + tableCell(name, delimiter)).join('');
   let [isQuoted, isFirst] = [false, true];
-  const padded = (mark: string): string => {
-    if (mark === '"') isQuoted = !isQuoted;
+  const padded = (mark: string, at: number, text: string): string => {
+    // A quote within a bare cell, as in 5" long, opens nothing. \xbf ends a byte-order mark.
+    const mayOpen = at === 0 || `${delimiter}\n"`.includes(text[at - 1]) || (at === 3 && text[2] === '\xbf');
+    if (mark === '"') isQuoted = !isQuoted && mayOpen;
     if (mark === '"' || isQuoted) return mark;
     const own = Buffer.from(cells).toString('latin1');
     cells = delimiter.repeat(added.length);

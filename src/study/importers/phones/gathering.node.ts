@@ -51,7 +51,6 @@ export interface Platform {
   readFolder(files: Member[]): Promise<void>;
 }
 
-export const DUPLICATE = 'merged as duplicate';
 export const ALREADY_THERE = 'merged as duplicate of what the study has';
 const MOST_REMARKS = 40;
 

@@ -25,7 +25,7 @@ function conversionFor(phone: Phone, since: string): Conversion {
 
 /** Decides for each file if it can, as people change phones. */
 export function settleAcceleration(gathering: Gathering): Stream['settle'] {
-  const pooled = new Map<string, ReturnType<typeof phoneByLength>>();
+  const pooled = new Map<string, Record<'surely' | 'mostly', ReturnType<typeof phoneByLength>>>();
   return (stream, theirs) => {
     const { id, file } = stream;
     const given = gathering.options.phone;
@@ -41,17 +41,16 @@ export function settleAcceleration(gathering: Gathering): Stream['settle'] {
     }
     if (given) return conversionFor(given, `--phone is ${given}`);
     if (listed && !another) return conversionFor(listed, `the export lists the phone as ${listed}`);
-    if (!pooled.has(id))
-      pooled.set(
-        id,
-        phoneByLength(
-          theirs.filter(({ name }) => name === stream.name),
-          0.5,
-        ),
-      );
-    // Someone who had both kinds has files of both, so this file's own readings come first.
-    const own = phoneByLength([stream], 0.5, 3);
-    const likely = own ?? pooled.get(id);
+    if (!pooled.has(id)) {
+      const all = theirs.filter(({ name }) => name === stream.name);
+      pooled.set(id, {
+        surely: phoneByLength(all, NEARLY_ALL, FEWEST_READINGS),
+        mostly: phoneByLength(all, 0.5),
+      });
+    }
+    const { surely, mostly } = pooled.get(id) ?? {};
+    // Someone who had both kinds has files of both, so this file's own readings come first, unless they are a stray few.
+    const likely = phoneByLength([stream], 0.5, 3) ?? surely ?? phoneByLength([stream], 0.5) ?? mostly;
     if (likely) return conversionFor(likely, BY_LENGTH[likely]);
     throw new UnlitError(
       'bad-input',

@@ -4,11 +4,12 @@ import { memoised } from '../../../core/memo.ts';
 import { columnName } from '../../cells.ts';
 import { Row, type TableLayout } from '../../row.ts';
 import { checkedReading } from '../../sensors/batch.ts';
+import { NEWLINE } from '../../sensors/cell-bytes.ts';
 import type { Member } from '../archive/member.node.ts';
 import { addTo, type Gathering } from './gathering.node.ts';
 import { type NumberLayout, PlainRows, type Sink } from './plain-rows.node.ts';
 import { PRECISION } from './sensor-lines.ts';
-import { eachRow, instantIn, NEWLINE, tryRow, wholeLines } from './tables.node.ts';
+import { eachRow, instantIn, tryRow, wholeLines } from './tables.node.ts';
 
 /** The columns of a file of readings. */
 export interface ReadingsKind {
@@ -31,18 +32,19 @@ type SinkFor = (keys: string[]) => Sink;
 /** Some ten lines. */
 const TAIL_BYTES = 1200;
 
-/**
- * Whether a last line that is not ended stops within its last number. Beiwe ends no file with a line
- * break, so this goes by that number having far fewer decimals than each of those above it.
- */
-function seemsCut(line: string, above: string): boolean {
+/** Beiwe ends no file with a line break, so a last line may be whole. This one has far fewer decimals than each above it. */
+function endsShort(line: string, above: string): boolean {
   const decimalsIn = (text: string): number => /\.(\d*)[^,]*$/.exec(text)?.[1].length ?? 0;
   const others = above.split('\n').slice(1, -1).map(decimalsIn);
   return others.length > 0 && decimalsIn(line) < Math.min(Math.log10(PRECISION), Math.min(...others) - 2);
 }
 
 function cellsIn(line: string): string[] {
-  return new Papa.Parser({ delimiter: ',', newline: '\n' }).parse(line.trim(), 0, false).data[0] ?? [];
+  // MySQL escapes a quote with a backslash.
+  const escapeChar = line.includes('\\"') ? '\\' : '"';
+  return (
+    new Papa.Parser({ delimiter: ',', newline: '\n', escapeChar }).parse(line.trim(), 0, false).data[0] ?? []
+  );
 }
 
 /** Thousands of files share one. */
@@ -99,7 +101,7 @@ function plainReader(
 ): (piece: Buffer) => void {
   const scanner = new PlainRows(layout, sinkFor);
   const time = columnName(kind.time);
-  let [otherLines, above, isCut] = [1, '\n', false];
+  let [otherLines, above, isEnded] = [1, '\n', true];
   function takeLine(line: string): void {
     const cells = cellsIn(line);
     const row = new Row(layout, cells, scanner.lines + ++otherLines);
@@ -108,19 +110,25 @@ function plainReader(
     if (lastFilled < 0 || columnName(row.text(time)) === time) return;
     addTo(gathering.summary.read, kind.name, 1);
     tryRow(row, member, gathering, () => {
-      if (isCut) throw unreadableRow('The file seems to end within this row.');
+      if (!isEnded && cells.length < layout.width && layout.numbers.includes(cells.length - 1))
+        throw unreadableRow('The file ends within this row.');
       if (lastFilled >= layout.width) throw unreadableRow('This row has more cells than the header.');
       takeRow(row, kind, sinkFor);
     });
   }
   return (piece) => {
     const tail = piece.toString('latin1', Math.max(0, piece.length - TAIL_BYTES));
-    isCut = !tail.endsWith('\n') && layout.numbers.includes(layout.width - 1) && seemsCut(tail, above);
-    above = (above + tail).slice(-TAIL_BYTES);
+    isEnded = tail.endsWith('\n');
     const before = scanner.lines;
-    if (isCut) takeLine(piece.toString());
-    else scanner.scan(piece, takeLine);
+    scanner.scan(piece, takeLine);
     addTo(gathering.summary.read, kind.name, scanner.lines - before);
+    const endsInNumber = !isEnded && scanner.lines > before && layout.numbers.includes(layout.width - 1);
+    if (endsInNumber && endsShort(tail, above))
+      gathering.note(
+        `${member.path} ends in a number with few decimals, and no line break. The row is kept: check that the file is whole.`,
+        'short ending',
+      );
+    above = (above + tail).slice(-TAIL_BYTES);
   };
 }
 

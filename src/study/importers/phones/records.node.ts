@@ -1,6 +1,6 @@
 // The small tables: people, zones, surveys and events.
-import { UnlitError } from '../../../core/errors.ts';
-import { isoTime } from '../../../core/time.ts';
+import { quote, UnlitError } from '../../../core/errors.ts';
+import { isoTime, zoneNamed } from '../../../core/time.ts';
 import { columnName } from '../../cells.ts';
 import type { Study } from '../../study.node.ts';
 import { TABLES } from '../../tables.ts';
@@ -62,6 +62,11 @@ function whereabouts(
       changes.length === 1 &&
       (isNew || (!study?.files.tables.timezones && known.get(id)?.baseline.timezone === changes[0].zone));
     if (!isTold) for (const change of changes) timezones.push({ ...timed(change), timezone: change.zone });
+    const [last, before] = [changes.at(-1), known.get(id)?.clock];
+    if (last && before && before.offsetAt(last.time) !== zoneNamed(last.zone)(last.time))
+      gathering.note(
+        `${quote(id)} is now in ${last.zone} from ${isoTime(last.time)}. If the study has later records from elsewhere, add a row for their return to the timezones table.`,
+      );
     if (changes.length === 0 && !hasZone) lacking.push(id);
   }
   const list = study?.files.tables.participants;

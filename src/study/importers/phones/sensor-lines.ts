@@ -2,12 +2,12 @@
 import { csvCell } from '../../../core/csv.ts';
 import { AXES, CHANNELS, type Sensor } from '../../../core/records.ts';
 import { isoTime, MINUTE } from '../../../core/time.ts';
+import { NEWLINE } from '../../sensors/cell-bytes.ts';
 import { type Rows, STRIDE } from './rows.ts';
 
 /** Readings are written to six decimals, far finer than any phone measures. */
 export const PRECISION = 1e6;
 
-const NEWLINE = 10;
 const COMMA = 44;
 const MINUS = 45;
 const POINT = 46;

@@ -79,9 +79,16 @@ class Recording {
     if (raw.inMetres > NEARLY_ALL * raw.count)
       return ['android', `${RAW}.csv is in m/s², as on Android or when standardised`];
     if (given) return [given, `--phone is ${given}`];
+    if (platform === 'ios') {
+      this.#gathering.note(
+        `Nothing beside ${file} says whether "Standardise Units & Frames" was on, so it is taken to be off, as it is by default. If it was on, pass --phone ios-standardised.`,
+        'standardising',
+      );
+      return ['ios', 'Metadata.csv says iOS, which by default is not standardised'];
+    }
     throw new UnlitError(
       'bad-input',
-      `No Metadata.csv says ${platform === 'ios' ? 'whether "Standardise Units & Frames" was on' : 'which phone this is from'}, so the sign of acceleration cannot be told.`,
+      'No Metadata.csv says which phone this is from, so the sign of acceleration cannot be told.',
       'Pass --phone android, --phone ios or --phone ios-standardised.',
       { file },
     );

@@ -1,7 +1,8 @@
-import { csvCell, inPieces } from '../../../core/csv.ts';
+import { inPieces, tableCell } from '../../../core/csv.ts';
 import type { Study } from '../../study.node.ts';
+import { DUPLICATE } from '../importer.ts';
 import { openForRows } from './destination.node.ts';
-import { ALREADY_THERE, DUPLICATE, type Gathering } from './gathering.node.ts';
+import { ALREADY_THERE, type Gathering } from './gathering.node.ts';
 import type { Cells, SmallTable } from './records.node.ts';
 
 function keyOf(cells: Cells): string {
@@ -10,12 +11,6 @@ function keyOf(cells: Cells): string {
       .filter(([, text]) => text !== '')
       .sort(),
   );
-}
-
-function cellOf(text: string, delimiter: string): string {
-  if (text === '' || /^-[\d.]+$/.test(text)) return text;
-  const cell = csvCell(text);
-  return cell.includes(delimiter) && !cell.startsWith('"') ? `"${cell}"` : cell;
 }
 
 /** The table with those of `rows` that it lacks; nothing if it has them all. */
@@ -45,7 +40,7 @@ export async function smallFile(
   function* lines(): Generator<string> {
     for (const cells of fresh.values())
       yield columns
-        .map((column) => cellOf(Object.hasOwn(cells, column) ? cells[column] : '', delimiter))
+        .map((column) => tableCell(Object.hasOwn(cells, column) ? cells[column] : '', delimiter))
         .join(delimiter);
   }
   async function* content(): AsyncGenerator<Uint8Array | string> {

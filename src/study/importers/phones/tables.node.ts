@@ -4,8 +4,9 @@ import { quote, UnlitError } from '../../../core/errors.ts';
 import { columnName } from '../../cells.ts';
 import { LONGEST_ROW } from '../../formats/text.node.ts';
 import type { Row } from '../../row.ts';
+import { NEWLINE } from '../../sensors/cell-bytes.ts';
 import { isTableFile, openTable } from '../../table.node.ts';
-import { EARLIEST, LATEST, parseTime } from '../../times.ts';
+import { EARLIEST, isRoundedEpoch, LATEST, parseTime } from '../../times.ts';
 import { type Member, nameOf, saveAs } from '../archive/member.node.ts';
 import { addTo, type Gathering } from './gathering.node.ts';
 
@@ -17,9 +18,6 @@ export interface TableKind {
   mend?(lines: string): string;
 }
 
-export const NEWLINE = 10;
-/** How a spreadsheet saves a long number that it showed in short. */
-const ROUNDED = /^\d([.,]\d{1,5})?E\+\d+$/;
 const GROUPED = /^\d{1,3}([\s,.'’]\d{3}){3,}$/;
 
 /** No row of such a file can be trusted, so the import stops. */
@@ -70,7 +68,7 @@ export function instantIn(
 ): number {
   const written = row.required(columnName(column));
   const text = GROUPED.test(written) ? written.replace(/\D/g, '') : written;
-  if (ROUNDED.test(text)) {
+  if (isRoundedEpoch(text)) {
     const exact = otherwise?.(row);
     if (exact) return exact;
     const problem = `A spreadsheet has rounded the time to ${quote(text)}, so it is lost.`;
