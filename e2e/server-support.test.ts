@@ -121,8 +121,10 @@ test('opening, rating and the outcome are logged, until the lock', async () => {
 
 test('after downtime points are missed, a stale message is not sent, and a clock put back repeats nothing', async () => {
   await begin(ALWAYS);
-  service.statuses.push(429);
+  // A random survey may be due in the same round.
+  service.statuses.push(429, 429, 429);
   await reach(at(24, 8));
+  service.statuses.length = 0;
   await server.close();
   now = at(26, 12) + 16 * MINUTE;
   Object.assign(

@@ -67,11 +67,11 @@ function cubicTaps(at: number, step: number): Taps {
 
 type Axis = 'height' | 'width';
 
-/** The picture with `count` rows or columns, and an alpha of 0. Those beyond an edge repeat it. */
+/** The picture, opaque, with `count` rows or columns. Those beyond an edge repeat it. */
 function mix(picture: Picture, axis: Axis, count: number, tapsOf: (at: number) => Taps): Picture {
   const { width, height, data } = picture;
   const size = { width, height, [axis]: count };
-  const mixed = new Uint8ClampedArray(4 * size.width * size.height);
+  const mixed = new Uint8ClampedArray(4 * size.width * size.height).fill(255);
   const [lines, along, across, mixedAlong, mixedAcross] =
     axis === 'height' ? [width, 4 * width, 4, 4 * width, 4] : [height, 4, 4 * width, 4, 4 * count];
   for (let at = 0; at < count; at++) {
