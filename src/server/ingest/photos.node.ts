@@ -1,6 +1,6 @@
 import { activeModels } from '../../store/models.node.ts';
 import { findPerson, type Person } from '../../store/participants.ts';
-import { removePhoto, removePhotos, savePhoto } from '../../store/photo-files.node.ts';
+import { hasPhotos, removePhoto, removePhotos, savePhoto } from '../../store/photo-files.node.ts';
 import type { Store } from '../../store/store.node.ts';
 import { queuePhoto } from '../../store/unscored.ts';
 import { mayCollect } from '../../trial/consent.ts';
@@ -33,7 +33,6 @@ export async function storeFile(store: Store, person: Person, id: string, base64
 
 /** Removes those of them that the transaction did not keep, or that an erasure came too early for. */
 export async function dropUnkept(store: Store, person: Person, ids: ReadonlySet<string>): Promise<void> {
-  if (ids.size > 0 && !(await findPerson(store.db, person.id))) return removePhotos(store, person.id);
   for (const id of ids) {
     const row = await store.db
       .selectFrom('photos')
@@ -43,6 +42,9 @@ export async function dropUnkept(store: Store, person: Person, ids: ReadonlySet<
       .executeTakeFirst();
     if (!row?.has_file) await removePhoto(store, person.id, id);
   }
+  // Only the empty folder: if each late upload removed every photo, they would queue for a bucket's lock on each.
+  if (ids.size > 0 && !(await findPerson(store.db, person.id)) && !(await hasPhotos(store, person.id)))
+    await removePhotos(store, person.id);
 }
 
 /** Keeps the parts that may be kept, and says what was wrong with one that could have been. `store.db` is a transaction. */
