@@ -5,6 +5,8 @@ import { pipeline as pipe } from 'node:stream/promises';
 import { setImmediate } from 'node:timers/promises';
 import { createGunzip } from 'node:zlib';
 import { checkPacking } from '../../formats/packing.ts';
+import { LONGEST_ROW } from '../../formats/text.node.ts';
+import { NEWLINE } from '../../sensors/cell-bytes.ts';
 import { unreadable } from '../faults.node.ts';
 
 /** One file of an export, wherever it lies. */
@@ -96,6 +98,23 @@ export function gunzipped(member: Member): Member {
   const unpack = (): Readable => pipeline(member.bytes(), createGunzip(UNPACKING), () => undefined);
   const parts = member.parts.with(-1, nameOf(member).slice(0, -'.gz'.length));
   return { ...member, parts, isPlain: false, bytes: guarded(member, unpack) };
+}
+
+/** The file in pieces that end where a line does, but for the last and any that is too long for a row. */
+export async function* wholeLines(member: Member): AsyncGenerator<Buffer> {
+  let rest: Buffer = Buffer.alloc(0);
+  for await (const piece of member.bytes()) {
+    const start = rest.length > 0 ? piece.indexOf(NEWLINE) + 1 : 0;
+    const end = piece.lastIndexOf(NEWLINE) + 1;
+    if (start > 0) yield Buffer.concat([rest, piece.subarray(0, start)]);
+    if (end > start) yield piece.subarray(start, end);
+    rest = end > 0 ? piece.subarray(end) : Buffer.concat([rest, piece]);
+    if (rest.length > LONGEST_ROW) {
+      yield rest;
+      rest = Buffer.alloc(0);
+    }
+  }
+  if (rest.length > 0) yield rest;
 }
 
 export async function saveAs(file: string, bytes: AsyncIterable<Buffer | string>): Promise<string> {

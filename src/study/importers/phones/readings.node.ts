@@ -5,11 +5,11 @@ import { columnName } from '../../cells.ts';
 import { Row, type TableLayout } from '../../row.ts';
 import { checkedReading } from '../../sensors/batch.ts';
 import { NEWLINE } from '../../sensors/cell-bytes.ts';
-import type { Member } from '../archive/member.node.ts';
+import { type Member, wholeLines } from '../archive/member.node.ts';
 import { addTo, type Gathering } from './gathering.node.ts';
 import { type NumberLayout, PlainRows, type Sink } from './plain-rows.node.ts';
 import { PRECISION } from './sensor-lines.ts';
-import { eachRow, instantIn, tryRow, wholeLines } from './tables.node.ts';
+import { eachRow, instantIn, tryRow } from './tables.node.ts';
 
 /** The columns of a file of readings. */
 export interface ReadingsKind {

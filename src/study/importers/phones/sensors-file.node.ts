@@ -1,9 +1,9 @@
 import { AXES, CHANNELS, SENSORS, type Sensor } from '../../../core/records.ts';
 import type { Study } from '../../study.node.ts';
+import { openForRows } from '../destination.node.ts';
 import { groupedBy } from '../grouping.ts';
 import { DUPLICATE } from '../importer.ts';
 import { convertedChunks, type Settled } from './converting.node.ts';
-import { openForRows } from './destination.node.ts';
 import { ALREADY_THERE, type Gathering } from './gathering.node.ts';
 import { distinct, merged, overlapping, without } from './merging.ts';
 import { type Rows, STRIDE } from './rows.ts';

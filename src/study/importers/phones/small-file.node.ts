@@ -1,7 +1,7 @@
 import { inPieces, tableCell } from '../../../core/csv.ts';
 import type { Study } from '../../study.node.ts';
+import { openForRows } from '../destination.node.ts';
 import { DUPLICATE } from '../importer.ts';
-import { openForRows } from './destination.node.ts';
 import { ALREADY_THERE, type Gathering } from './gathering.node.ts';
 import type { Cells, SmallTable } from './records.node.ts';
 

@@ -2,12 +2,10 @@
 import { extname, join } from 'node:path';
 import { quote, UnlitError } from '../../../core/errors.ts';
 import { columnName } from '../../cells.ts';
-import { LONGEST_ROW } from '../../formats/text.node.ts';
 import type { Row } from '../../row.ts';
-import { NEWLINE } from '../../sensors/cell-bytes.ts';
 import { isTableFile, openTable } from '../../table.node.ts';
 import { EARLIEST, isRoundedEpoch, LATEST, parseTime } from '../../times.ts';
-import { type Member, nameOf, saveAs } from '../archive/member.node.ts';
+import { type Member, nameOf, saveAs, wholeLines } from '../archive/member.node.ts';
 import { addTo, type Gathering } from './gathering.node.ts';
 
 export interface TableKind {
@@ -36,23 +34,6 @@ export function tablesAmong(files: Member[], gathering: Gathering): Member[] {
     else return true;
     return false;
   });
-}
-
-/** The file in pieces that end where a line does, but for the last and any that is too long for a row. */
-export async function* wholeLines(member: Member): AsyncGenerator<Buffer> {
-  let rest: Buffer = Buffer.alloc(0);
-  for await (const piece of member.bytes()) {
-    const start = rest.length > 0 ? piece.indexOf(NEWLINE) + 1 : 0;
-    const end = piece.lastIndexOf(NEWLINE) + 1;
-    if (start > 0) yield Buffer.concat([rest, piece.subarray(0, start)]);
-    if (end > start) yield piece.subarray(start, end);
-    rest = end > 0 ? piece.subarray(end) : Buffer.concat([rest, piece]);
-    if (rest.length > LONGEST_ROW) {
-      yield rest;
-      rest = Buffer.alloc(0);
-    }
-  }
-  if (rest.length > 0) yield rest;
 }
 
 async function* mended(member: Member, mend: (lines: string) => string): AsyncGenerator<Buffer> {

@@ -1,14 +1,13 @@
 // The study that is written to. What it holds is never changed: rows and columns are only added.
 import { existsSync, statSync } from 'node:fs';
 import { basename } from 'node:path';
-import { csvCell, tableCell } from '../../../core/csv.ts';
-import { UnlitError } from '../../../core/errors.ts';
-import { listFolder } from '../../folder.node.ts';
-import { NEWLINE } from '../../sensors/cell-bytes.ts';
-import type { Study } from '../../study.node.ts';
-import type { TableName } from '../../tables.ts';
-import { onDisk } from '../archive/member.node.ts';
-import { wholeLines } from './tables.node.ts';
+import { csvCell, tableCell } from '../../core/csv.ts';
+import { UnlitError } from '../../core/errors.ts';
+import { listFolder } from '../folder.node.ts';
+import { NEWLINE } from '../sensors/cell-bytes.ts';
+import type { Study } from '../study.node.ts';
+import type { TableName } from '../tables.ts';
+import { onDisk, wholeLines } from './archive/member.node.ts';
 
 /** A table that is ready for more rows. */
 export interface OpenTable {
@@ -27,7 +26,7 @@ export function inTheWay(file: string): UnlitError {
 /** Undefined if the folder has no table yet. */
 export async function studyAt(out: string, signal?: AbortSignal): Promise<Study | undefined> {
   if (!existsSync(out) || Object.keys((await listFolder(out)).tables).length === 0) return undefined;
-  return (await import('../../study.node.ts')).openStudy(out, { signal });
+  return (await import('../study.node.ts')).openStudy(out, { signal });
 }
 
 export function cannotExtend(file: string): UnlitError {
