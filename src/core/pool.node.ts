@@ -29,6 +29,7 @@ export function defaultJobs(bytes: number): number {
 export class Pool<Task, Result> {
   readonly #script: string;
   readonly #workers = new Map<ChildProcess, Job<Task, Result> | undefined>();
+  readonly #sending = new WeakMap<ChildProcess, Promise<unknown>>();
   readonly #waiting: Job<Task, Result>[] = [];
   readonly #signal: AbortSignal | undefined;
   readonly #onAbort = (): void => this.close(interrupted());
@@ -77,8 +78,16 @@ export class Pool<Task, Result> {
     this.#workers.clear();
   }
 
+  /** In turn: every message that waits in a pipe is a copy, and together they may be the whole study. */
+  #send(worker: ChildProcess, message: ToWorker): void {
+    const sent = Promise.resolve(this.#sending.get(worker))
+      .then(() => new Promise((resolve) => worker.send(message, resolve)))
+      .catch((error: Error) => this.close(error));
+    this.#sending.set(worker, sent);
+  }
+
   #share(worker: ChildProcess): void {
-    for (const shared of this.#shared) worker.send({ shared } satisfies ToWorker);
+    for (const shared of this.#shared) this.#send(worker, { shared });
   }
 
   #spawn(): ChildProcess {
@@ -119,7 +128,7 @@ export class Pool<Task, Result> {
       const worker = idle ?? this.#spawn();
       const [job] = this.#waiting.splice(0, 1);
       this.#workers.set(worker, job);
-      worker.send({ task: job.task } satisfies ToWorker);
+      this.#send(worker, { task: job.task });
     }
   }
 }
