@@ -78,7 +78,7 @@ export const STUDIES = {
       ['replay', [at('study')], { model: at('model') }],
       ['effect', [at('study')]],
       ['abstinence', [at('study')], { days: [7] }],
-      ['power', [], { people }],
+      ['power', [], { people: [people] }],
     ],
   },
 };
